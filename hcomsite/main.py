@@ -1,0 +1,36 @@
+"""The `hcom-server` command."""
+
+import os
+import sys
+
+from hcom_cli import __version__
+
+
+def main() -> int:
+    # The database, its side files and backups hold private text, whatever the shell's umask is.
+    os.umask(0o077)
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hcomsite.settings")
+    if sys.argv[1:] == ["--version"]:
+        print(f"hcom-server {__version__}")
+        return 0
+
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
+    from messaging.errors import Refused
+
+    try:
+        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+        execute_from_command_line(["hcom-server", *sys.argv[1:]])
+    except Refused as refusal:
+        sys.exit(f"Error: {refusal.detail} {refusal.hint}".rstrip())
+    except OperationalError as error:
+        sys.exit(f"Error: The database cannot be used: {error}")
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(f"Error: {error}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

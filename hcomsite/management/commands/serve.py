@@ -1,0 +1,96 @@
+import os
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management.base import BaseCommand
+from django.db import connection
+from uvicorn.supervisors import Multiprocess
+
+from hcom_cli import state
+from hcomsite import first_start
+from hcomsite.serving.process import being_the_server, record_server
+from messaging.errors import Refused
+
+DEFAULT_PORT = 8642
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+class Command(BaseCommand):
+    help = "Migrate the store and serve it."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="The address to listen on (127.0.0.1).")
+        parser.add_argument("--port", type=int, default=DEFAULT_PORT, help=f"{DEFAULT_PORT}; 0 takes any free port.")
+        parser.add_argument("--workers", type=int, default=1, help="Processes to run; more than 1 needs PostgreSQL.")
+
+    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        is_sqlite = connection.vendor == "sqlite"
+        if workers < 1 or (workers > 1 and is_sqlite):
+            raise Refused("bad_workers", "--workers must be 1 on SQLite, and 1 or more on PostgreSQL.")
+        with being_the_server(alone=is_sqlite), _bind(host, port) as listener:
+            url = _local_url(host, listener.getsockname()[1])
+            record_server(url)
+            first_start.migrate()
+            first_start.owner_account()
+            first_start.record_local_access(url)
+            link = first_start.login_link(settings.HCOM_PUBLIC_URL or url)
+            connection.close()
+            _allow_host(host)
+            config = _uvicorn_config(workers)
+            listener.listen(config.backlog)
+            self.stdout.write(f"hcom-server is at {url}, with its state in {state.state_dir()}")
+            self.stdout.write(f"Log in once, within 15 minutes: {link}")
+            self.stdout.flush()
+            _run(config, listener)
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except (OSError, OverflowError) as error:
+        listener.close()
+        raise Refused("cannot_listen", f"Cannot listen on {host}:{port}: {error}.", "Try another --port.") from None
+    return listener
+
+
+def _local_url(host: str, port: int) -> str:
+    host = _EVERY_ADDRESS.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _allow_host(host: str) -> None:
+    """A server on every address cannot know the names that it is called by."""
+    name = "*" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(name)
+    os.environ["HCOM_ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
+
+
+def _uvicorn_config(workers: int) -> uvicorn.Config:
+    return uvicorn.Config(
+        "hcomsite.asgi:application",
+        workers=workers,
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=3,
+    )
+
+
+def _run(config: uvicorn.Config, listener: socket.socket) -> None:
+    server = uvicorn.Server(config)
+    try:
+        if config.workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            server.run([listener])
+    except KeyboardInterrupt:
+        pass

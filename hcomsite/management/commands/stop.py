@@ -1,0 +1,29 @@
+import os
+import signal
+import time
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from hcomsite.serving.process import running_server
+from messaging.errors import Refused
+
+_PATIENCE_SECONDS = 15
+
+
+class Command(BaseCommand):
+    help = "End the server that uses this state folder."
+    requires_system_checks: list[str] = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        server = running_server()
+        if server is None or not server.pid:
+            self.stdout.write("No server is running.")
+            return
+        os.kill(server.pid, signal.SIGTERM)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while running_server():
+            if time.monotonic() > deadline:
+                raise Refused("still_serving", f"Process {server.pid} did not end within {_PATIENCE_SECONDS} seconds.")
+            time.sleep(0.05)
+        self.stdout.write(f"Stopped the server at {server.url}.")

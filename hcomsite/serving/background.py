@@ -1,0 +1,74 @@
+"""What a server process does between requests: hears of other processes' writes, and tidies up."""
+
+import asyncio
+import logging
+from typing import Any
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from messaging.errors import Refused
+from messaging.services.agents import expire_statuses
+from messaging.services.idempotency import forget_old_keys
+from messaging.wakeups import EVERYONE, POSTGRES_CHANNEL, PROCESS_MARK, switchboard
+
+from .pool import DjangoPool
+
+_log = logging.getLogger(__name__)
+_TIDY_SECONDS = 2
+_WAKE_FILE_SECONDS = 0.2
+_RECONNECT_SECONDS = 0.5
+
+
+async def run_background_work(pool: DjangoPool) -> None:
+    await asyncio.gather(_tidy(pool), _hear_postgres() if connection.vendor == "postgresql" else _watch_wake_file())
+
+
+async def _tidy(pool: DjangoPool) -> None:
+    while True:
+        await asyncio.sleep(_TIDY_SECONDS)
+        try:
+            await pool.call(expire_statuses)
+            await pool.call(forget_old_keys)
+        except (DatabaseError, Refused) as error:
+            _log.warning("Tidying up failed, and will be tried again: %s", type(error).__name__)
+
+
+async def _watch_wake_file() -> None:
+    """SQLite has no notifications, so a management command touches a file when it has written."""
+    settings.HCOM_WAKE_FILE.touch()
+    seen = _wake_file_time()
+    while True:
+        await asyncio.sleep(_WAKE_FILE_SECONDS)
+        if (touched := _wake_file_time()) != seen:
+            seen = touched
+            switchboard.wake([EVERYONE])
+
+
+def _wake_file_time() -> int:
+    try:
+        return int(settings.HCOM_WAKE_FILE.stat().st_mtime_ns)
+    except FileNotFoundError:
+        return 0
+
+
+async def _hear_postgres() -> None:
+    import psycopg
+
+    parameters: dict[str, Any] = connection.get_connection_params()
+    del parameters["cursor_factory"], parameters["context"]
+    # Without keepalives, a connection that a network fault has cut would stay silent for hours.
+    parameters |= {"autocommit": True, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
+    while True:
+        try:
+            async with await psycopg.AsyncConnection.connect(**parameters) as listener:
+                await listener.execute(f"LISTEN {POSTGRES_CHANNEL}")
+                # Whatever was written while we were not listening has woken nobody.
+                switchboard.wake([EVERYONE])
+                async for notification in listener.notifies():
+                    sender, *keys = notification.payload.split()
+                    if sender != PROCESS_MARK:
+                        switchboard.wake(keys)
+        except psycopg.Error:
+            await asyncio.sleep(_RECONNECT_SECONDS)

@@ -1,0 +1,46 @@
+"""Which process serves this state folder."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+
+from hcom_cli import state
+from messaging.errors import Refused
+
+_LOCK = "server"
+_RECORD = "server.json"
+
+
+class Server(NamedTuple):
+    pid: int
+    url: str
+
+
+def running_server() -> Server | None:
+    """The lock decides, not the record: the system frees it however the server ends."""
+    with state.locked(_LOCK, wait=False) as is_free:
+        return None if is_free else _recorded()
+
+
+def _recorded() -> Server:
+    record = state.read_json(_RECORD)
+    return Server(record.get("pid", 0), record.get("url", ""))
+
+
+def record_server(url: str) -> None:
+    state.write_json(_RECORD, {"pid": os.getpid(), "url": url})
+
+
+@contextmanager
+def being_the_server(*, alone: bool) -> Iterator[None]:
+    """With `alone`, refuses if this folder has a server already."""
+    with ExitStack() as stack:
+        if not stack.enter_context(state.locked(_LOCK, wait=False)) and alone:
+            other = _recorded()
+            raise Refused(
+                "already_serving",
+                f"A server already uses {state.state_dir()}: process {other.pid}, at {other.url}.",
+                "End it with `hcom-server stop`, or set HCOM_DIR to another folder.",
+            )
+        yield

@@ -1,0 +1,113 @@
+from typing import TypedDict
+
+import orjson
+from django.db import connection
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hcom_cli import __version__
+from messaging.filters import AgentFilter, apply_filters
+from messaging.models import Agent, Status
+from messaging.selectors.agents import AgentJSON, agents_to_present, find_agent, present_agent
+from messaging.selectors.events import last_event_id
+from messaging.services.agents import report_status, start_agent, stop_agent
+
+from .base import Endpoint
+from .fields import Body, Text
+from .paging import PAGING_PARAMETERS, PageQuery, paginate
+from .schema import documented
+from .wire import to_json
+
+
+class StartBody(Body):
+    name = Text(required=False, allow_null=True, help_text="Left out, a name is made up.")
+    tag = Text(required=False, allow_null=True, help_text="A prefix for the name.")
+    parent = Text(required=False, allow_null=True, help_text="Makes it this agent's subagent.")  # type: ignore[assignment]
+    role = Text(required=False, max_length=100, help_text="Goes into a subagent's made-up name.")
+    tool = Text(required=False, max_length=32)
+    directory = Text(required=False, max_length=4096)
+    session_id = Text(required=False, max_length=128)
+    take_over = serializers.BooleanField(required=False, help_text="Take the name from another live session.")
+
+
+class StopBody(Body):
+    reason = Text(required=False, max_length=500)
+
+
+class StatusBody(Body):
+    status = serializers.ChoiceField([status for status in Status.values if status != Status.STOPPED])
+    context = Text(required=False, max_length=100)  # type: ignore[assignment]
+    detail = Text(required=False)
+    expires_in = serializers.IntegerField(
+        required=False, min_value=1, max_value=7 * 86400, help_text="Seconds until it counts as inactive (3600)."
+    )
+    wakeable = serializers.BooleanField(required=False, help_text="Whether mail starts a turn while it is idle.")
+    session_id = Text(required=False, max_length=128)
+    tool = Text(required=False, max_length=32)
+
+
+class _AgentEndpoint(Endpoint):
+    def present(self, agent: Agent) -> AgentJSON:
+        return present_agent(agents_to_present().get(pk=agent.pk), self.caller)
+
+
+class Agents(_AgentEndpoint):
+    @documented("start_agent", body=StartBody, answer=AgentJSON, status=201, idempotent=True)
+    def post(self, request: Request) -> Response:
+        """Start an agent on this device. A stopped name comes back with its unread mail."""
+        fields = self.body(StartBody)
+        return self.created(lambda: orjson.loads(to_json(self.present(start_agent(self.caller, **fields)))))
+
+    @documented("list_agents", page_of=AgentJSON, query=PageQuery, filters=AgentFilter)
+    def get(self, request: Request) -> Response:
+        """Agents on every device, in the order in which they first started."""
+        agents = apply_filters(AgentFilter, request.query_params, agents_to_present(), ignore=PAGING_PARAMETERS)
+        if not request.query_params.get("status"):
+            agents = agents.filter(stopped_at=None)
+        page = paginate(request, agents, self.query(PageQuery, only=False))
+        return Response(page.showing([present_agent(agent, self.caller) for agent in page.rows]))
+
+
+class AgentDetail(_AgentEndpoint):
+    @documented("get_agent", answer=AgentJSON)
+    def get(self, request: Request, name: str) -> Response:
+        """One agent, by name or name:DEVICE."""
+        return Response(self.present(find_agent(self.caller, name)))
+
+
+class AgentStop(_AgentEndpoint):
+    @documented("stop_agent", body=StopBody, answer=AgentJSON)
+    def post(self, request: Request, name: str) -> Response:
+        """Stop an agent and its subagents. Their unread mail is kept."""
+        return Response(self.present(stop_agent(self.caller, name, **self.body(StopBody))))
+
+
+class AgentStatus(Endpoint):
+    @documented("report_status", body=StatusBody, status=204)
+    def post(self, request: Request, name: str) -> Response:
+        """Report what an agent is doing. Going idle tells those whose requests it has read and not answered."""
+        report_status(self.caller, name, **self.body(StatusBody))
+        return Response(status=204)
+
+
+class _ServerJSON(TypedDict):
+    version: str
+    database: str
+    device: str
+    agent: str | None
+    last_event_id: int
+
+
+class ServerStatus(Endpoint):
+    @documented("get_status", answer=_ServerJSON)
+    def get(self, request: Request) -> Response:
+        """The server, and who it takes the caller to be."""
+        status: _ServerJSON = {
+            "version": __version__,
+            "database": connection.vendor,
+            "device": self.caller.device_id,
+            "agent": self.caller.agent.name if self.caller.agent else None,
+            "last_event_id": last_event_id(),
+        }
+        return Response(status)

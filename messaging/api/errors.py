@@ -1,0 +1,72 @@
+"""Every failure as `{"code", "detail", "hint"}`."""
+
+import logging
+import traceback
+from collections.abc import Iterator
+from typing import Any, TypedDict
+
+from django.core.exceptions import SuspiciousOperation
+from django.db import InterfaceError, OperationalError, connection
+from rest_framework import exceptions
+from rest_framework.response import Response
+
+from messaging.errors import Refused
+
+_log = logging.getLogger(__name__)
+_MOST_FAULTS_NAMED = 5
+
+
+class ErrorJSON(TypedDict):
+    code: str
+    detail: str
+    hint: str
+
+
+def present_refusal(refusal: Refused) -> ErrorJSON:
+    return {"code": refusal.code, "detail": refusal.detail, "hint": refusal.hint}
+
+
+def handle_exception(error: Exception, context: Any) -> Response:
+    refusal = _as_refusal(error)
+    headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None
+    return Response(present_refusal(refusal), status=refusal.status, headers=headers)
+
+
+def _as_refusal(error: Exception) -> Refused:
+    if isinstance(error, Refused):
+        return error
+    if isinstance(error, exceptions.ValidationError):
+        return Refused("invalid", " ".join(list(_faults(error.detail))[:_MOST_FAULTS_NAMED]))
+    if isinstance(error, exceptions.NotAuthenticated):
+        return Refused("no_token", "This needs a token.", "Send `Authorization: Bearer $(hcom token)`.", 401)
+    if isinstance(error, exceptions.APIException):
+        code = "forbidden" if error.status_code == 403 else str(error.default_code)
+        return Refused(code, str(error.detail), status=error.status_code)
+    if isinstance(error, SuspiciousOperation):
+        return Refused("bad_request", str(error))
+    if isinstance(error, OperationalError | InterfaceError):
+        return store_failure(error)
+    # The exception's own text is left out, because it can quote a body.
+    _log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    return Refused("server_error", "The server failed.", "Its log says where.", 500)
+
+
+def store_failure(error: Exception) -> Refused:
+    cause = str(error).partition("\n")[0]
+    _log.error("The database failed: %s", cause)
+    if not connection.in_atomic_block:
+        connection.close()
+    if "disk is full" in cause or "No space left" in cause:
+        return Refused("store_full", "The server's disk is full; nothing was written.", "Free some space.", 507)
+    return Refused("store_unavailable", f"The database cannot be used: {cause}.", "Try again.", 503)
+
+
+def _faults(detail: Any, path: str = "") -> Iterator[str]:
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _faults(inner, path if key == "non_field_errors" else f"{path}.{key}".lstrip("."))
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _faults(inner, path if isinstance(inner, str) else f"{path}.{index}")
+    else:
+        yield f"{path}: {detail}" if path else str(detail)

@@ -1,0 +1,32 @@
+"""What request bodies are parsed with. These check shapes; the rules are in the services."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+
+class Body(serializers.Serializer[Any]):
+    """Refuses unknown keys: a mistyped "to" must not become a broadcast."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (unknown := [key for key in data if key not in self.fields]):
+            known = ", ".join(self.fields)
+            raise serializers.ValidationError({unknown[0][:80]: [f"There is no such field. Use {known}."]})
+        return super().to_internal_value(data)
+
+
+class Text(serializers.CharField):
+    """A string, exactly as given."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_blank=True, trim_whitespace=False, **options)
+        # These two loop over every character in Python. The parser has refused surrogates already.
+        self.validators = [check for check in self.validators if not type(check).__name__.startswith("Prohibit")]
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        if "\0" in data:
+            raise serializers.ValidationError("It holds a NUL byte, so it is binary, not text.")
+        return data

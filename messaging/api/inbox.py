@@ -1,0 +1,61 @@
+from typing import Any, TypedDict
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from messaging import limits, wakeups
+from messaging.callers import check_live
+from messaging.selectors.inbox import Inbox, Reader, inboxes
+from messaging.selectors.messages import MailJSON
+from messaging.services.agents import confirm_receipt
+
+from .base import Endpoint
+from .events import wait_field
+from .fields import Body
+from .paging import next_url
+from .schema import documented
+from .wire import to_json
+
+
+class _InboxQuery(serializers.Serializer[Any]):
+    wait = wait_field()
+    cursor = serializers.IntegerField(default=0, min_value=0, max_value=limits.LARGEST_ID, help_text="From `next`.")
+
+
+def _look_again(readers: list[Reader]) -> dict[Reader, bytes]:
+    found = inboxes(readers).items()
+    return {reader: to_json({"results": inbox.mail, "next": None}) for reader, inbox in found if not inbox.has_more}
+
+
+class InboxView(Endpoint):
+    @documented("read_inbox", page_of=MailJSON, query=_InboxQuery)
+    def get(self, request: Request) -> Response:
+        """The agent's undelivered mail, oldest first. It stays there until you post a receipt."""
+        query, agent = self.query(_InboxQuery), self.caller.acting_agent()
+        reader = Reader(agent.pk, agent.device_id)
+        if query["wait"]:
+            check_live(agent)
+            wakeups.watch(request, wakeups.inbox_key(agent.pk))
+        inbox = inboxes([reader], after=query["cursor"]).get(reader, Inbox([], has_more=False))
+        if query["wait"] and not inbox.mail:
+            wakeups.hold(request, wakeups.Hold(query["wait"], None if query["cursor"] else _look_again, reader))
+        more = next_url(request, inbox.mail[-1]["event_id"]) if inbox.has_more else None
+        return Response({"results": inbox.mail, "next": more})
+
+
+class ReceiptsBody(Body):
+    event_ids = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=limits.LARGEST_ID), max_length=limits.LARGEST_PAGE_ROWS
+    )
+
+
+class _ReceiptsJSON(TypedDict):
+    delivered: int
+
+
+class Receipts(Endpoint):
+    @documented("confirm_receipt", body=ReceiptsBody, answer=_ReceiptsJSON)
+    def post(self, request: Request) -> Response:
+        """Say that the agent was shown these messages. Safe to repeat."""
+        return Response({"delivered": confirm_receipt(self.caller.acting_agent(), **self.body(ReceiptsBody))})

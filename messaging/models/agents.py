@@ -1,0 +1,64 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from messaging import limits
+
+from .access import Device
+
+
+class Status(models.TextChoices):
+    ACTIVE = "active"
+    LISTENING = "listening"
+    BLOCKED = "blocked"
+    INACTIVE = "inactive"
+    STOPPED = "stopped"
+
+
+class Agent(models.Model):
+    device = models.ForeignKey(Device, models.PROTECT, related_name="agents")
+    name = models.CharField(max_length=limits.AGENT_NAME_LENGTH)
+    tag = models.CharField(max_length=limits.AGENT_NAME_LENGTH, blank=True)
+    parent = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="subagents")
+    tool = models.CharField(max_length=32, blank=True)
+    directory = models.TextField(blank=True)
+    session_id = models.CharField(max_length=128, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    status_context = models.CharField(max_length=100, blank=True)
+    status_detail = models.TextField(blank=True)
+    status_at = models.DateTimeField(default=timezone.now)
+    status_expires_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    wakeable = models.BooleanField(default=True, help_text="Whether mail starts a turn while it is idle.")
+    muted = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    stopped_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [models.Index(name="live_agents", fields=["name"], condition=Q(stopped_at=None))]
+        constraints = [
+            models.UniqueConstraint(name="agent_name_per_device", fields=["name", "device"]),
+            models.CheckConstraint(
+                name="stopped_agent_has_a_time",
+                condition=Q(status="stopped", stopped_at__isnull=False) | (~Q(status="stopped") & Q(stopped_at=None)),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name}:{self.device_id}"
+
+    @property
+    def base_name(self) -> str:
+        return self.name.removeprefix(f"{self.tag}-")
+
+
+class Subscription(models.Model):
+    """An agent's standing wish to hear of the events that match some filters."""
+
+    id = models.CharField(primary_key=True, max_length=12)
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="subscriptions")
+    query = models.TextField(help_text="Event filters, as a query string.")
+    once = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.id

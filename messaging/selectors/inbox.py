@@ -1,0 +1,69 @@
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from messaging import limits
+from messaging.models import Delivery, Event
+from messaging.statements import Prepared
+
+from .events import event_rows
+from .messages import EventRow, MailJSON, present_message
+
+_ROWS_PER_LOOK = 2000
+
+
+class Reader(NamedTuple):
+    agent_id: int
+    device_id: str
+
+
+class Inbox(NamedTuple):
+    mail: list[MailJSON]
+    has_more: bool
+
+
+def _unread(*, after: Any = 0, **agents: Any) -> QuerySet[Delivery, Any]:
+    deliveries = Delivery.objects.filter(queued=True, message__gt=after, **agents)
+    return deliveries.order_by("agent", "message_id").values_list("agent", "message", "message__size")
+
+
+@Prepared
+def _unread_by_one(agent_id: Any, after: Any) -> QuerySet[Delivery, Any]:
+    return _unread(agent=agent_id, after=after)[: limits.PAGE_ROWS + 1]
+
+
+@Prepared
+def _unread_by_many(agent_ids: Any, after: Any) -> QuerySet[Delivery, Any]:
+    return _unread(agent__in=agent_ids, after=after)[:_ROWS_PER_LOOK]
+
+
+@Prepared
+def _events(ids: Any) -> QuerySet[Event, Any]:
+    return event_rows(Event.objects.filter(id__in=ids))
+
+
+def inboxes(readers: list[Reader], after: int = 0) -> dict[Reader, Inbox]:
+    """The first page of undelivered mail for each reader that has any. A broadcast wakes many readers at once."""
+    agent_ids = [reader.agent_id for reader in readers]
+    unread = _unread_by_one.rows(agent_ids[0], after) if len(readers) == 1 else _unread_by_many.rows(agent_ids, after)
+    if not unread:
+        return {}
+    pages: defaultdict[int, list[int]] = defaultdict(list)
+    sizes: defaultdict[int, int] = defaultdict(int)
+    has_more = {unread[-1][0]} if len(unread) == _ROWS_PER_LOOK else set()
+    for agent_id, message_id, size in unread:
+        if len(pages[agent_id]) == limits.PAGE_ROWS or sizes[agent_id] >= limits.PAGE_TEXT:
+            has_more.add(agent_id)
+        else:
+            pages[agent_id].append(message_id)
+            sizes[agent_id] += size
+    events = {row[0]: EventRow(*row) for row in _events.rows(list({pk for page in pages.values() for pk in page}))}
+    return {
+        reader: Inbox(
+            [present_message(events[pk], reader.device_id) for pk in pages[reader.agent_id] if pk in events],
+            reader.agent_id in has_more,
+        )
+        for reader in readers
+        if reader.agent_id in pages
+    }

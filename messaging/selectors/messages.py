@@ -1,0 +1,159 @@
+"""Messages as their readers see them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import Any, NamedTuple, TypedDict
+
+from django.db.models import Q, QuerySet
+
+from messaging.callers import BIGBOSS, Caller, address
+from messaging.errors import Refused
+from messaging.limits import LARGEST_ID
+from messaging.models import ActorKind, Delivery, Event, EventType
+from messaging.models.messages import delivery_state
+from messaging.statements import Prepared
+
+REDACTION_MARK = "[redacted by a moderator]"
+_IDS_PER_QUERY = 16384
+
+
+class EventRow(NamedTuple):
+    id: int
+    type: str
+    timestamp: datetime
+    actor: str
+    actor_kind: str
+    device_id: str | None
+    agent_name: str | None
+    username: str | None
+    thread: str | None
+    status: str
+    context: str
+    detail: str
+    data: dict[str, Any]
+    intent: str
+    reply_to: int | None
+    is_broadcast: bool
+    bundle_id: str
+    retracted: bool
+    redacted: bool
+    bundle_summary: str
+    text: str
+
+
+EVENT_COLUMNS = (
+    *("id", "type", "timestamp", "actor", "actor_kind", "device", "agent__name", "user__username", "thread__name"),
+    *("status", "context", "detail", "data"),
+    *(f"message__{column}" for column in EventRow._fields[EventRow._fields.index("intent") :]),
+)
+
+_Sender = TypedDict("_Sender", {"from": str})
+
+
+class MailJSON(_Sender):
+    event_id: int
+    timestamp: datetime
+    sender_kind: str
+    via: str | None
+    device: str | None
+    intent: str
+    thread: str | None
+    reply_to: int | None
+    reply_id: str
+    text: str
+    bundle_id: str | None
+    retracted: bool
+    redacted: bool
+
+
+class RecipientJSON(TypedDict):
+    name: str
+    state: str
+    delivered_at: datetime | None
+    answer_id: int | None
+
+
+class MessageJSON(MailJSON):
+    recipients: list[RecipientJSON]
+
+
+def messages_visible_to(caller: Caller) -> QuerySet[Event]:
+    messages = Event.objects.filter(type=EventType.MESSAGE)
+    if not caller.bot_name:
+        return messages
+    own = messages.filter(actor=caller.bot_name, actor_kind=ActorKind.EXTERNAL, device=caller.device_id).values("id")
+    return messages.filter(Q(id__in=own) | Q(message__reply_to__in=own))
+
+
+def find_message(caller: Caller, event_id: int) -> Event:
+    """The message's event, with its message, thread and agent."""
+    events = messages_visible_to(caller).select_related("message", "thread", "agent").defer("message__text")
+    if event_id <= LARGEST_ID and (event := events.filter(pk=event_id).first()):
+        return event
+    raise Refused("unknown_message", f"There is no message #{event_id}.", "`hcom events` shows their ids.", 404)
+
+
+def sender_of(event: EventRow, seen_from: str | None) -> str:
+    return address(event.actor, event.device_id, seen_from) if event.actor_kind == ActorKind.AGENT else event.actor
+
+
+def present_message(event: EventRow, seen_from: str | None) -> MailJSON:
+    via = None
+    if event.actor_kind == ActorKind.EXTERNAL:
+        via = address(event.agent_name, event.device_id, seen_from) if event.agent_name else event.username
+    return {
+        "event_id": event.id,
+        "timestamp": event.timestamp,
+        "from": sender_of(event, seen_from),
+        "sender_kind": event.actor_kind,
+        "via": via,
+        "device": event.device_id,
+        "intent": event.intent,
+        "thread": event.thread,
+        "reply_to": event.reply_to,
+        "reply_id": str(event.id),
+        "text": f"{event.text}\n\n{event.bundle_summary}" if event.bundle_summary else event.text,
+        "bundle_id": event.bundle_id or None,
+        "retracted": event.retracted,
+        "redacted": event.redacted,
+    }
+
+
+def present_messages(rows: Iterable[Sequence[Any]], seen_from: str | None) -> list[MessageJSON]:
+    """Takes `event_rows`, and adds each recipient's state."""
+    events = [EventRow(*row) for row in rows]
+    recipients = recipients_of([event.id for event in events], seen_from)
+    return [{**present_message(event, seen_from), "recipients": recipients.get(event.id, [])} for event in events]
+
+
+@Prepared
+def _deliveries_of(message_ids: Any) -> QuerySet[Delivery, Any]:
+    columns = ("message", "agent__name", "agent__device", "queued", "delivered_at", "answer_id")
+    return Delivery.objects.filter(message__in=message_ids).order_by("id").values_list(*columns)
+
+
+def recipients_of(message_ids: Iterable[int], seen_from: str | None) -> dict[int, list[RecipientJSON]]:
+    recipients: defaultdict[int, list[RecipientJSON]] = defaultdict(list)
+    remaining = iter(message_ids)
+    while batch := list(islice(remaining, _IDS_PER_QUERY)):
+        for message_id, name, device_id, queued, delivered_at, answer_id in _deliveries_of.rows(batch):
+            recipients[message_id].append(
+                {
+                    "name": address(name or BIGBOSS, device_id, seen_from),
+                    "state": delivery_state(queued=queued, delivered=bool(delivered_at), answered=bool(answer_id)),
+                    "delivered_at": delivered_at,
+                    "answer_id": answer_id,
+                }
+            )
+    return recipients
+
+
+def open_requests(caller: Caller, *, owed: bool) -> QuerySet[Event]:
+    """The unanswered requests that the caller owes an answer to, or else waits for an answer to."""
+    deliveries = Delivery.objects.filter(awaits_answer=True)
+    if owed:
+        return Event.objects.filter(id__in=deliveries.filter(agent=caller.agent).values("message"))
+    sender = Q(agent=caller.agent, user=caller.user) & (Q() if caller.user else Q(device=caller.device_id))
+    return Event.objects.filter(sender, id__in=deliveries.values("message"))

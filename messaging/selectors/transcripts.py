@@ -1,0 +1,142 @@
+"""Exchanges as their readers see them, at three levels of detail."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NotRequired, TypedDict
+
+from django.db.models import QuerySet
+
+from messaging.callers import Caller
+from messaging.errors import Refused
+from messaging.models import Agent, Exchange, Step, StepKind
+
+from .messages import REDACTION_MARK
+
+DETAIL_LEVELS = ("normal", "full", "detailed")
+_NORMAL_ANSWER_LENGTH = 200
+_LAST_POSITION = 2**31 - 1
+_RANGE = re.compile(r"([0-9]{1,18})(\s*-\s*([0-9]{1,18})?)?")
+
+
+class ToolJSON(TypedDict):
+    name: str
+    is_error: bool
+    file: NotRequired[str]
+    command: NotRequired[str]
+    input: NotRequired[str]
+    output: NotRequired[str]
+    exit_code: NotRequired[int]
+
+
+class EditJSON(TypedDict):
+    file: str
+    diff: str
+
+
+class ErrorJSON(TypedDict):
+    tool: str
+    content: str
+
+
+class ExchangeJSON(TypedDict):
+    position: int
+    timestamp: str
+    detail: str
+    user: str
+    # The last thing that the agent said, cut short at the normal level; above it, all that it said.
+    action: str
+    answer: NotRequired[str]
+    files: list[str]
+    tools: list[ToolJSON]
+    edits: NotRequired[list[EditJSON]]
+    errors: NotRequired[list[ErrorJSON]]
+    injected: NotRequired[list[str]]
+    redacted: bool
+
+
+def exchanges_visible_to(caller: Caller) -> QuerySet[Exchange]:
+    if caller.is_staff:
+        return Exchange.objects.all()
+    if caller.is_whole_device:
+        return Exchange.objects.filter(agent__device=caller.device_id)
+    return Exchange.objects.filter(agent=caller.only_agent_id) if caller.only_agent_id else Exchange.objects.none()
+
+
+def transcript_of(caller: Caller, agent: Agent) -> QuerySet[Exchange]:
+    if not caller.controls(agent):
+        raise Refused(
+            "forbidden",
+            f"The transcript of {agent} can be read only from its own device and by staff.",
+            "Ask it for a bundle.",
+            403,
+        )
+    return Exchange.objects.filter(agent=agent)
+
+
+def parse_positions(typed: str) -> tuple[int, int]:
+    """`7`, `7-9` or `7-`, as the first and last position."""
+    if found := _RANGE.fullmatch(typed.strip()):
+        first = int(found[1])
+        last = int(found[3]) if found[3] else max(first, _LAST_POSITION) if found[2] else first
+        if 1 <= first <= last:
+            return min(first, _LAST_POSITION), min(last, _LAST_POSITION)
+    raise Refused("bad_range", f"{typed[:80]!r} is not a range of exchanges.", "Write 7, 7-9 or 7-, counting from 1.")
+
+
+def present_exchanges(exchanges: Iterable[Exchange], detail: str = "detailed") -> list[ExchangeJSON]:
+    """One query, however many exchanges."""
+    exchanges = list(exchanges)
+    columns = ["exchange", "kind", "tool", "is_error", "text", "edits"]
+    if detail == "detailed":
+        columns += ["file", "command", "input", "output", "exit_code"]
+    steps = defaultdict(list)
+    for step in (
+        Step.objects.filter(exchange__in=[exchange.pk for exchange in exchanges]).order_by("id").values(*columns)
+    ):
+        steps[step["exchange"]].append(step)
+    return [at_detail(_whole(exchange, steps[exchange.pk]), detail) for exchange in exchanges]
+
+
+def _whole(exchange: Exchange, steps: list[Any]) -> ExchangeJSON:
+    said = [step["text"] for step in steps if step["kind"] == StepKind.TEXT and step["text"]]
+    edits = [edit for step in steps for edit in step["edits"]]
+    return {
+        "position": exchange.position,
+        "timestamp": exchange.timestamp.isoformat().replace("+00:00", "Z"),
+        "detail": "detailed",
+        "user": REDACTION_MARK if exchange.redacted else exchange.prompt,
+        "action": "\n\n".join(said),
+        "answer": said[-1] if said else "",
+        "files": list(dict.fromkeys(edit["file"] for edit in edits)),
+        "tools": [_tool(step) for step in steps if step["kind"] == StepKind.TOOL],
+        "edits": edits,
+        "errors": [
+            {"tool": step["tool"], "content": step.get("output") or step["text"]}
+            for step in steps
+            if step["is_error"] or step["kind"] == StepKind.ERROR
+        ],
+        "injected": [step["text"] for step in steps if step["kind"] == StepKind.CONTEXT],
+        "redacted": exchange.redacted,
+    }
+
+
+def _tool(step: dict[str, Any]) -> ToolJSON:
+    optional = ("file", "command", "input", "output", "exit_code")
+    given: Any = {key: step[key] for key in optional if step.get(key) not in (None, "")}
+    return {"name": step["tool"], "is_error": step["is_error"], **given}  # type: ignore[typeddict-item]
+
+
+def at_detail(exchange: ExchangeJSON, detail: str) -> ExchangeJSON:
+    """The exchange with no more detail than this."""
+    if DETAIL_LEVELS.index(detail) >= DETAIL_LEVELS.index(exchange["detail"]):
+        return exchange
+    lowered = exchange.copy()
+    lowered["detail"] = detail
+    lowered["tools"] = [{"name": tool["name"], "is_error": tool["is_error"]} for tool in exchange["tools"]]
+    for key in ("edits", "errors", "injected"):
+        lowered.pop(key, None)  # type: ignore[misc]
+    if detail == "normal":
+        answer = lowered.pop("answer", "")
+        lowered["action"] = answer if len(answer) <= _NORMAL_ANSWER_LENGTH else f"{answer[:_NORMAL_ANSWER_LENGTH]}..."
+    return lowered

@@ -1,0 +1,93 @@
+"""Who a message goes to."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import QuerySet
+from django.db.models.functions import StrIndex
+
+from messaging import limits
+from messaging.callers import BIGBOSS, Caller
+from messaging.errors import Refused
+from messaging.models import ActorKind, Agent, Event, Intent, Thread
+from messaging.selectors.agents import agents_called, suggest_agent
+from messaging.statements import Prepared
+from messaging.targets import Recipient, Target, match_target, parse_target
+
+_COLUMNS = ("id", "name", "device", "status", "wakeable")
+
+
+@dataclass(slots=True)
+class Audience:
+    agents: list[Recipient] = field(default_factory=list)
+    includes_people: bool = False
+    is_broadcast: bool = False
+
+
+def _live() -> QuerySet[Agent]:
+    return Agent.objects.filter(stopped_at=None).order_by("name", "id")
+
+
+@Prepared
+def _live_with_name_part(part: Any) -> QuerySet[Agent, Any]:
+    return _live().alias(found_at=StrIndex("name", part)).filter(found_at__gt=0).values_list(*_COLUMNS)
+
+
+def _recipients(agents: QuerySet[Agent]) -> list[Recipient]:
+    return [Recipient(*row) for row in agents.values_list(*_COLUMNS)]
+
+
+def choose_audience(
+    caller: Caller, to: list[str], *, intent: str, parent: Event | None, thread: Thread | None
+) -> Audience:
+    if to:
+        audience = _named_audience(caller, to)
+    elif thread and intent != Intent.ACK:
+        audience = Audience(_recipients(_live().filter(threads=thread)))
+        audience.includes_people = parent is not None and _is_from_people(parent)
+    elif parent:
+        sender_id = parent.agent_id if parent.actor_kind == ActorKind.AGENT else None
+        audience = Audience(_recipients(_live().filter(pk=sender_id)) if sender_id else [], _is_from_people(parent))
+    else:
+        audience = Audience(_recipients(_live()), is_broadcast=True)
+    if caller.agent:
+        audience.agents = [agent for agent in audience.agents if agent.id != caller.agent.pk]
+    return audience
+
+
+def _is_from_people(event: Event) -> bool:
+    return event.actor_kind == ActorKind.HUMAN or event.actor.lower() == BIGBOSS
+
+
+def _named_audience(caller: Caller, to: list[str]) -> Audience:
+    if len(to) > limits.TARGETS:
+        raise Refused(
+            "too_many_targets", f"A message takes at most {limits.TARGETS:,} targets.", "Use a group or @all."
+        )
+    targets = [parse_target(typed) for typed in to]
+    agent_targets = [target for target in targets if target.form != "people"]
+    # Every agent that a target can mean has the target's name within its own.
+    name_part = agent_targets[0].name if len(agent_targets) == 1 else ""
+    live = [Recipient(*row) for row in _live_with_name_part.rows(name_part)]
+    agents: dict[int, Recipient] = {}
+    for target in agent_targets:
+        matched = match_target(target, live, caller.device_id)
+        if not matched and (target.form != "all" or target.device_id):
+            raise _no_match(caller, target)
+        agents.update((agent.id, agent) for agent in matched)
+    only_names = all(target.form in ("name", "exact") for target in targets)
+    if caller.agent and only_names and list(agents) == [caller.agent.pk]:
+        raise Refused("self_target", f"{targets[0].typed} is you, and a sender is never a recipient.")
+    return Audience(
+        list(agents.values()),
+        includes_people=len(agent_targets) < len(targets),
+        is_broadcast=any(target.form == "all" for target in targets),
+    )
+
+
+def _no_match(caller: Caller, target: Target) -> Refused:
+    namesakes = agents_called(target.typed.replace("=", ""))
+    hint = suggest_agent(target.typed, caller.device_id, mark="@")
+    if namesakes and all(agent.stopped_at for agent in namesakes):
+        return Refused("stopped_target", f"{target.typed} has stopped. Nothing was sent.", hint)
+    return Refused("unknown_target", f"No agent matches {target.typed}. Nothing was sent.", hint)

@@ -1,0 +1,77 @@
+"""ORM statements whose SQL is built once.
+
+Building SQL takes Django about ten times as long as the database takes to run it, and a send runs seven statements.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+
+
+class _Slot(int):
+    """Stands in a query for the nth value that is given when it runs."""
+
+
+class Prepared:
+    """Decorates a function that builds a queryset. Its arguments are plain strings and numbers, or lists of them."""
+
+    def __init__(self, build: Callable[..., QuerySet[Any, Any]]) -> None:
+        self._build = build
+        self._compiled = cache(self._compile)
+
+    def _compile(self, shape: tuple[int, ...]) -> tuple[str, Sequence[Any], Any, Any]:
+        slots = map(_Slot, range(sum(shape)))
+        arguments = [RawSQL(", ".join(["%s"] * size), list(islice(slots, size))) for size in shape]
+        compiler = self._build(*arguments).query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, parameters = compiler.as_sql()
+        return sql, parameters, compiler, compiler.get_converters([column[0] for column in compiler.select])
+
+    def rows(self, *arguments: Any) -> list[Sequence[Any]]:
+        shape, values = [], []
+        for argument in arguments:
+            if isinstance(argument, list):
+                # Padded to a power of two, so that a few statements serve lists of every length.
+                size = 1 << (len(argument) - 1).bit_length()
+                values += argument + [None] * (size - len(argument))
+                shape.append(size)
+            else:
+                values.append(argument)
+                shape.append(1)
+        sql, parameters, compiler, converters = self._compiled(tuple(shape))
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            cursor.execute(sql, [values[p] if isinstance(p, _Slot) else p for p in parameters])
+            rows = cursor.fetchall()
+        return list(compiler.apply_converters(rows, converters) if converters else rows)
+
+
+@cache
+def _insertion(model: type[models.Model]) -> tuple[str, list[Any]]:
+    quote = connections[DEFAULT_DB_ALIAS].ops.quote_name
+    fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", fields
+
+
+def insert(rows: Sequence[models.Model], *, set_ids: bool = False) -> None:
+    """`bulk_create` for new rows of one model."""
+    if not rows:
+        return
+    connection = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insertion(type(rows[0]))
+    values = [[field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields] for row in rows]
+    with connection.cursor() as cursor:
+        if set_ids:
+            for row, row_values in zip(rows, values, strict=True):
+                cursor.execute(f"{sql} RETURNING id", row_values)
+                (row.pk,) = cursor.fetchone()
+        elif len(values) == 1:
+            cursor.execute(sql, values[0])
+        else:
+            cursor.executemany(sql, values)
+    for row in rows:
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
