@@ -1,0 +1,20 @@
+"""The client that a command uses."""
+
+from .client import Client
+from .errors import CliError
+from .sessions import acting_name
+
+
+def client_for(name: str | None) -> Client:
+    """`name` is the value of --name. With no identity at all, the client acts for the device."""
+    return Client(agent=acting_name(name))
+
+
+def agent_client(name: str | None) -> tuple[Client, str]:
+    """For commands that need an agent: the client, and the agent's full name."""
+    client = client_for(name)
+    # The server has the last word: it knows that luna is api-luna, and which agent a narrow token is for.
+    client.agent = client.get("status/")["agent"]
+    if not client.agent:
+        raise CliError("This command needs an agent.", "Run `hcom start`, then pass --name NAME or set HCOM_NAME.")
+    return client, client.agent

@@ -1,0 +1,78 @@
+from hcom_cli.acting import client_for
+from hcom_cli.arguments import Parser, event_id
+from hcom_cli.client import JSON
+from hcom_cli.output import print_json
+from hcom_cli.text.mail import mail_text
+from hcom_cli.text.terminal import age_text, safe_line
+
+
+def requests(argv: list[str], name: str | None) -> None:
+    parser = Parser(
+        "requests",
+        "List the requests that you owe an answer to, and those that you wait for an answer to.\n"
+        "With no agent, those owed are the ones to @bigboss.",
+        ["hcom requests", "hcom requests --json --name luna"],
+    )
+    parser.flag("--json", help="print JSON, with the keys owed and awaited")
+    args = parser.read(argv)
+    client = client_for(name)
+    sides = {side: list(client.pages("requests/", side=side)) for side in ("owed", "awaited")}
+    if args.json:
+        print_json(sides)
+        return
+    print(f"You owe an answer ({len(sides['owed'])}):")
+    for request in sides["owed"]:
+        print(_request_line(request, f"from {request['from']}"))
+    print(f"You wait for an answer ({len(sides['awaited'])}):")
+    for request in sides["awaited"]:
+        silent = [f"{one['name']} ({one['state']})" for one in request["recipients"] if not one["answer_id"]]
+        print(_request_line(request, f"to {', '.join(silent)}"))
+
+
+def _request_line(request: JSON, who: str) -> str:
+    return (
+        f"  #{request['event_id']} {who}, {age_text(request['timestamp'])} ago: {safe_line(request['text'][:999], 80)}"
+    )
+
+
+def receipts(argv: list[str], name: str | None) -> None:
+    parser = Parser(
+        "receipts",
+        "Show a whole message, and each recipient's state: queued, delivered, answered or withdrawn.",
+        ["hcom receipts 42"],
+    )
+    parser.add_argument("id", type=event_id, metavar="ID", help="the message's event id")
+    parser.flag("--json", help="print JSON")
+    args = parser.read(argv)
+    message = client_for(name).message(args.id)
+    if args.json:
+        print_json(message)
+        return
+    print(mail_text(message))
+    for one in message["recipients"]:
+        note = f" {age_text(one['delivered_at'])} ago" if one["delivered_at"] else ""
+        print(f"{one['name']}: {one['state']}" + (f" in #{one['answer_id']}" if one["answer_id"] else note))
+    if not message["recipients"]:
+        print("It had no recipients.")
+
+
+def retract(argv: list[str], name: str | None) -> None:
+    parser = Parser(
+        "retract",
+        "Withdraw your message from those who have not seen it, and tell those who have. The log keeps it, marked.",
+        ["hcom retract 42"],
+    )
+    parser.add_argument("id", type=event_id, metavar="ID", help="the message's event id")
+    parser.flag("--json", help="print JSON")
+    args = parser.read(argv)
+    outcome = client_for(name).post(f"messages/{args.id}/retract/")
+    if args.json:
+        print_json(outcome)
+        return
+    print(f"Retracted #{args.id}.")
+    for label, names in (
+        ("Withdrawn from", outcome["withdrawn_from"]),
+        ("Already read by", outcome["already_read_by"]),
+    ):
+        if names:
+            print(f"{label}: {', '.join(names)}")

@@ -1,0 +1,167 @@
+import math
+import sys
+from argparse import Namespace
+from itertools import islice
+
+from hcom_cli.acting import client_for
+from hcom_cli.arguments import Parser, count, event_id, seconds
+from hcom_cli.client import JSON, Client, path_part
+from hcom_cli.output import print_json
+from hcom_cli.reading import polls
+from hcom_cli.text.terminal import safe_line
+from hcom_cli.transcript_sync import sync_transcripts
+
+_FILTERS = {
+    "agent": "who did it",
+    "type": "message, bundle, status or life",
+    "thread": "messages in this thread",
+    "from": "messages from this sender",
+    "mention": "messages to this agent",
+    "participant": "messages from or to this agent",
+    "intent": "request, inform or ack",
+    "status": "active, listening, blocked or inactive",
+    "action": "started or stopped",
+    "context": "of a status event, such as tool:Bash or 'tool:*'",
+    "cmd": "commands that contain this",
+    "file": "edits of this file, or of a pattern such as '*.py'",
+}
+_DEFAULT_LAST = 20
+
+
+def main(argv: list[str], name: str | None) -> int:
+    if argv[:2] == ["sub", "list"]:
+        _list_subscriptions(argv[2:], name)
+    elif argv[:1] == ["sub"]:
+        _subscribe(argv[1:], name)
+    elif argv[:1] == ["unsub"]:
+        _unsubscribe(argv[1:], name)
+    else:
+        return _read_log(argv, name)
+    return 0
+
+
+def _add_filters(parser: Parser) -> None:
+    group = parser.add_argument_group("filters (repeat one for either value; different ones must all match)")
+    for name, summary in _FILTERS.items():
+        group.add_argument(f"--{name}", action="append", default=[], metavar="X", help=summary)
+    group.add_argument("--idle", metavar="NAME", help="short for --agent NAME --status listening")
+    group.add_argument("--blocked", metavar="NAME", help="short for --agent NAME --status blocked")
+
+
+def _filters(args: Namespace) -> dict[str, list[str]]:
+    filters = {name: list(getattr(args, name)) for name in _FILTERS}
+    for agent, status in ((args.idle, "listening"), (args.blocked, "blocked")):
+        if agent:
+            filters["agent"].append(agent)
+            filters["status"].append(status)
+    return {name: values for name, values in filters.items() if values}
+
+
+def _log_parser() -> Parser:
+    parser = Parser(
+        "events",
+        "Print the log as JSON lines, oldest first. `hcom events sub --help` covers subscriptions.",
+        [
+            "hcom events --last 50 --thread pr-99",
+            "hcom events --file auth.py --agent luna",
+            "hcom events --idle nova --wait 600",
+            "hcom events --type message --follow",
+        ],
+    )
+    parser.add_argument("--last", type=count, metavar="N", help=f"how many of the latest ({_DEFAULT_LAST})")
+    parser.flag("--all", help="all that match")
+    parser.add_argument("--id", type=event_id, help="one event")
+    parser.add_argument("--after", "--after-id", metavar="ID|TIME", help="all after this id or ISO time")
+    parser.add_argument("--before", metavar="ID|TIME", help="only those before this id or ISO time")
+    parser.add_argument(
+        "--wait", type=seconds, nargs="?", const=60, metavar="SECONDS", help="print the next one, or exit with 1 (60)"
+    )
+    parser.flag("--follow", help="go on printing new ones")
+    parser.flag("--full", "--json", help="changes nothing: the output is always whole, and JSON")
+    _add_filters(parser)
+    return parser
+
+
+def _read_log(argv: list[str], name: str | None) -> int:
+    parser = _log_parser()
+    args = parser.read(argv)
+    if args.follow and args.wait is not None:
+        parser.error("--wait and --follow exclude each other")
+    query: JSON = {**_filters(args), "id": args.id}
+    for typed, by_id, by_time in ((args.after, "after", "since"), (args.before, "before", "until")):
+        if typed is not None:
+            query[by_id if typed.isdecimal() else by_time] = typed
+    client = client_for(name)
+    if not args.type or "status" in args.type:
+        sync_transcripts(client)
+    if args.wait is not None:
+        return _wait_for_one(client, query, args.wait)
+    head = client.get("status/")["last_event_id"] if args.follow else 0
+    if args.last is None and (args.all or args.after is not None):
+        events = client.events(limit=1000, **query)
+    else:
+        last = args.last or _DEFAULT_LAST
+        events = reversed(list(islice(client.events(order="desc", limit=min(last, 1000), **query), last)))
+    for event in events:
+        head = max(head, _print_event(event))
+    if args.follow:
+        _follow(client, {**query, "after": max(head, int(query.get("after", 0)))})
+    return 0
+
+
+def _print_event(event: JSON) -> int:
+    print_json({"id": event["id"], "ts": event["timestamp"], **event})
+    return int(event["id"])
+
+
+def _wait_for_one(client: Client, query: JSON, patience: float) -> int:
+    if "after" not in query and "since" not in query:
+        query["after"] = client.get("status/")["last_event_id"]
+    for wait in polls(patience):
+        for event in client.get("events/", wait=wait, limit=1, **query)["results"]:
+            _print_event(event)
+            return 0
+    print_json({"timed_out": True})
+    return 1
+
+
+def _follow(client: Client, query: JSON) -> None:
+    for wait in polls(math.inf):
+        sys.stdout.flush()
+        for event in client.get("events/", wait=wait, **query)["results"]:
+            query["after"] = _print_event(event)
+
+
+def _subscribe(argv: list[str], name: str | None) -> None:
+    parser = Parser(
+        "events sub",
+        "Get a system message for each event that matches, other than your own, until you stop.",
+        ["hcom events sub --idle nova --once", "hcom events sub --file '*.sql'", "hcom events sub list"],
+    )
+    parser.flag("--once", help="end it after the first notice")
+    _add_filters(parser)
+    args = parser.read(argv)
+    subscription = client_for(name).post("subscriptions/", {"filters": _filters(args), "once": args.once})
+    print(f"Subscription {subscription['id']} created")
+
+
+def _list_subscriptions(argv: list[str], name: str | None) -> None:
+    parser = Parser("events sub list", "List every agent's subscriptions.", ["hcom events sub list"])
+    parser.flag("--json", help="print JSON")
+    args = parser.read(argv)
+    subscriptions = list(client_for(name).pages("subscriptions/"))
+    if args.json:
+        print_json(subscriptions)
+        return
+    print(f"{'ID':<14}{'FOR':<16}{'MODE':<12}FILTER")
+    for one in subscriptions:
+        filters = safe_line(" ".join(f"--{key} {value}" for key, values in one["filters"].items() for value in values))
+        print(f"{one['id']:<14}{one['agent']:<15} {'once' if one['once'] else 'continuous':<12}{filters}")
+
+
+def _unsubscribe(argv: list[str], name: str | None) -> None:
+    parser = Parser("events unsub", "End a subscription.", ["hcom events unsub sub-c073f604"])
+    parser.add_argument("id", metavar="ID", help="from `hcom events sub list`")
+    args = parser.read(argv)
+    client_for(name).request("DELETE", f"subscriptions/{path_part(args.id)}/")
+    print(f"Removed {args.id}")

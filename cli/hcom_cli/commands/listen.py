@@ -1,0 +1,79 @@
+import sys
+from contextlib import suppress
+
+from hcom_cli.acting import agent_client
+from hcom_cli.arguments import Parser, seconds
+from hcom_cli.client import JSON, Client
+from hcom_cli.errors import CliError
+from hcom_cli.output import tell
+from hcom_cli.reading import polls, reader_lock
+from hcom_cli.text.mail import mail_text
+from hcom_cli.text.terminal import json_text
+
+_ONE_DAY = 86400
+_STATUS_GRACE_SECONDS = 15
+
+
+def listen(argv: list[str], name: str | None) -> None:
+    parser = Parser(
+        "listen",
+        "Show all unread mail, waiting for some if there is none. It counts as delivered once it is printed.\n"
+        "A time-out prints nothing, and exits with 0.",
+        ["hcom listen", "hcom listen 60 --json --name luna"],
+    )
+    parser.add_argument("seconds", nargs="?", type=seconds, metavar="SECONDS", help="how long to wait (a day)")
+    parser.add_argument("--timeout", type=seconds, default=_ONE_DAY, metavar="SECONDS", help="the same")
+    parser.flag("--json", help="print a JSON object a line")
+    args = parser.read(argv)
+    patience = args.timeout if args.seconds is None else args.seconds
+    client, agent = agent_client(name)
+    if _deliver(client, agent, args.json):
+        return
+    tell(f"[Listening for messages to {agent}. Timeout: {patience:g}s]")
+    for wait in polls(patience):
+        client.report_status("listening", context="listen", expires_in=int(wait) + _STATUS_GRACE_SECONDS)
+        # The wait is outside the lock, so that it keeps no other reader out. One of them may get there first.
+        if client.inbox(wait) and _deliver(client, agent, args.json):
+            return
+    with suppress(CliError):
+        client.report_status("active", context="listen")
+    tell(f"[Timeout: no messages after {patience:g}s]")
+
+
+def _deliver(client: Client, agent: str, as_json: bool) -> bool:
+    """Returns whether there was mail."""
+    with reader_lock(agent):
+        page = client.get("inbox/")
+        had_mail = bool(page["results"])
+        while page["results"]:
+            _show(page["results"], agent, as_json)
+            client.confirm([mail["event_id"] for mail in page["results"]])
+            if not page["next"]:
+                break
+            page = client.get("inbox/")
+    return had_mail
+
+
+def _show(mail: list[JSON], agent: str, as_json: bool) -> None:
+    # With its stdout closed, Python's print succeeds and shows nothing.
+    if sys.stdout is None:
+        raise CliError("Cannot show mail: standard output is closed.", "It stays unread.")
+    try:
+        for message in mail:
+            print(json_text(message) if as_json else mail_text(message, agent))
+        sys.stdout.flush()
+    except OSError as error:
+        sys.stdout = None
+        raise CliError(f"Cannot show mail: {error.strerror}.", "It stays unread.") from None
+
+
+def inbox(argv: list[str], name: str | None) -> None:
+    parser = Parser("inbox", "Show unread mail, and leave it unread.", ["hcom inbox", "hcom inbox --json --name luna"])
+    parser.flag("--json", help="print a JSON object a line")
+    args = parser.read(argv)
+    client, agent = agent_client(name)
+    message = None
+    for message in client.pages("inbox/"):
+        print(json_text(message) if args.json else mail_text(message, agent))
+    if message is None:
+        tell(f"No unread mail for {agent}.")

@@ -1,0 +1,95 @@
+from argparse import Namespace
+from itertools import islice
+
+from hcom_cli.acting import agent_client, client_for
+from hcom_cli.arguments import Parser, count
+from hcom_cli.client import JSON, Client, agent_path
+from hcom_cli.errors import CliError
+from hcom_cli.output import print_json, tell_of_masking
+from hcom_cli.text.exchanges import exchange_text
+from hcom_cli.text.terminal import age_text, safe_line
+from hcom_cli.transcript_sync import sync_transcripts
+
+_DEFAULT_LAST = 10
+
+
+def main(argv: list[str], name: str | None) -> None:
+    if argv[:1] == ["timeline"]:
+        _timeline(argv[1:], name)
+    else:
+        _read(argv, name)
+
+
+def _add_view_flags(parser: Parser) -> None:
+    parser.add_argument("--last", type=count, default=_DEFAULT_LAST, metavar="N", help="how many of the latest (10)")
+    parser.flag("--full", help="all that the agent said")
+    parser.flag("--detailed", help="that, and its tool calls, edits and errors")
+    parser.flag("--json", help="print JSON")
+
+
+def _detail(args: Namespace) -> str:
+    return "detailed" if args.detailed else "full" if args.full else "normal"
+
+
+def _latest(client: Client, path: str, args: Namespace) -> list[JSON]:
+    return list(islice(client.pages(path, order="desc", limit=min(args.last, 100), detail=_detail(args)), args.last))
+
+
+def _read(argv: list[str], name: str | None) -> None:
+    parser = Parser(
+        "transcript",
+        "Read the exchanges of an agent on this device. Bundles refer to them by these numbers.",
+        [
+            "hcom transcript luna",
+            "hcom transcript luna 15-20 --detailed",
+            "hcom transcript timeline --last 20",
+            "hcom transcript search 'expired token'",
+        ],
+    )
+    parser.add_argument("agent", nargs="?", metavar="NAME", help="yourself if none")
+    parser.add_argument("positions", nargs="?", metavar="RANGE", help="7, 7-9 or 7-")
+    parser.add_argument("--range", help="the same")
+    _add_view_flags(parser)
+    args = parser.read(argv)
+    client, agent = (client_for(name), args.agent) if args.agent else agent_client(name)
+    tell_of_masking(sync_transcripts(client, agent))
+    path, positions = agent_path(agent, "transcript/"), args.positions or args.range
+    if positions:
+        exchanges = list(client.pages(path, range=positions, detail=_detail(args)))
+    else:
+        exchanges = _latest(client, path, args)[::-1]
+    if not exchanges:
+        raise _nothing_there(client, agent, positions)
+    if args.json:
+        print_json(exchanges)
+        return
+    print(f"Transcript of {safe_line(agent)}, exchanges {exchanges[0]['position']}-{exchanges[-1]['position']}:")
+    for exchange in exchanges:
+        print(f"\n{exchange_text(exchange)}")
+
+
+def _nothing_there(client: Client, agent: str, positions: str | None) -> CliError:
+    for last in client.get(agent_path(agent, "transcript/"), order="desc", limit=1)["results"]:
+        return CliError(f"No exchanges in the range {positions}: {agent} has {last['position']}.")
+    return CliError(f"{agent} has no transcript yet.", "`hcom start --transcript PATH` binds one.")
+
+
+def _timeline(argv: list[str], name: str | None) -> None:
+    parser = Parser(
+        "transcript timeline",
+        "The latest exchanges of all this device's agents, newest first.",
+        ["hcom transcript timeline --last 20"],
+    )
+    _add_view_flags(parser)
+    args = parser.read(argv)
+    client = client_for(name)
+    tell_of_masking(sync_transcripts(client))
+    exchanges = _latest(client, "transcripts/", args)
+    if args.json:
+        print_json(exchanges)
+        return
+    blocks = [
+        exchange_text(one, f"{one['instance']} #{one['position']}, {age_text(one['timestamp'])} ago")
+        for one in exchanges
+    ]
+    print("\n\n".join(blocks) or "No exchanges yet.")

@@ -1,0 +1,50 @@
+"""Showing other people's text so that it cannot drive a terminal or pass for ours."""
+
+import json
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+_COLOUR = re.compile(r"\x1b\[[0-9;:]*m")
+# Control codes, line separators and the marks that reverse the order of text. Tab and newline are harmless.
+_HARMFUL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def _escape(found: re.Match[str]) -> str:
+    code = ord(found[0])
+    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
+
+
+def safe_text(text: str) -> str:
+    """Drops colours, and spells out every other control code."""
+    if not _HARMFUL.search(text):
+        return text
+    return _HARMFUL.sub(_escape, _COLOUR.sub("", text).replace("\r\n", "\n"))
+
+
+def safe_line(text: str, width: int | None = None) -> str:
+    line = " ".join(safe_text(text).split())
+    return line if width is None or len(line) <= width else f"{line[: width - 3]}..."
+
+
+def indented(text: str, margin: str) -> str:
+    """The text with a margin before each line but the first."""
+    return safe_text(text).rstrip("\n").replace("\n", f"\n{margin}")
+
+
+def json_text(value: Any, indent: int | None = None) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _HARMFUL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def duration_text(seconds: float) -> str:
+    for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)}{unit}"
+    return f"{max(0, int(seconds))}s"
+
+
+def age_text(timestamp: str | datetime) -> str:
+    """How long ago: 5s, 10m, 3h, 2d."""
+    when = datetime.fromisoformat(timestamp) if isinstance(timestamp, str) else timestamp
+    return duration_text((datetime.now(UTC) - when).total_seconds())
