@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.api import Api
+from tests.support.live import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def device(db):
+    """The owner's device, acting as no agent, in this process."""
+    return Api.new_device(is_owner=True)
+
+
+@pytest.fixture
+def other_device(db):
+    return Api.new_device()
+
+
+@pytest.fixture
+def luna(device):
+    return device.start("luna")
+
+
+@pytest.fixture
+def nova(device):
+    return device.start("nova")
+
+
+@pytest.fixture
+def kira(device):
+    return device.start("kira")
+
+
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """A stopped server whose store is migrated and empty, to copy from."""
+    with Server(tmp_path_factory.mktemp("migrated")) as template:
+        template.start().stop()
+        yield template
+
+
+@pytest.fixture
+def server(tmp_path, migrated):
+    """A running server with an empty store."""
+    with Server(tmp_path / "server", template=migrated) as running:
+        yield running.start()
