@@ -15,3 +15,5 @@ from hcomsite.settings import *  # noqa: E402, F403
 
 ALLOWED_HOSTS = ["testserver", "localhost", "127.0.0.1"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if os.environ["HCOM_DATABASE_URL"]:
+    DATABASES["default"]["TEST"] = {"NAME": f"hcom_test_{os.urandom(4).hex()}"}  # noqa: F405
