@@ -1,0 +1,55 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+DEV_INSTALLED := .venv/installed-dev
+PYTEST := $(BIN)/pytest -n auto --ignore tests/faults
+# The checks load the settings, which must not touch the developer's own state folder.
+SCRATCH := HCOM_DIR=.cache/state HCOM_DATABASE_URL=
+
+.PHONY: run install test test-postgres test-agents test-faults check schema pins bench
+
+run: $(INSTALLED)
+	$(BIN)/hcom-server serve $(ARGS)
+
+install: $(DEV_INSTALLED)
+
+test: $(DEV_INSTALLED)
+	$(PYTEST) $(ARGS)
+
+test-postgres: $(DEV_INSTALLED)
+	$(BIN)/python -m tests.support.postgres $(PYTEST) $(ARGS)
+
+test-agents: $(DEV_INSTALLED)
+	$(BIN)/python -m tests.agents.run $(ARGS)
+
+test-faults: $(DEV_INSTALLED)
+	$(BIN)/pytest tests/faults $(ARGS)
+
+bench: $(DEV_INSTALLED)
+	$(BIN)/python -m tests.benchmarks.run $(ARGS)
+
+check: $(DEV_INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(SCRATCH) $(BIN)/mypy
+	$(SCRATCH) $(BIN)/hcom-server makemigrations --check --dry-run
+	$(SCRATCH) $(BIN)/hcom-server spectacular --validate --fail-on-warn --file .cache/openapi.yaml
+	diff docs/openapi.yaml .cache/openapi.yaml || { echo 'The OpenAPI document is out of date: run make schema.'; false; }
+
+schema: $(DEV_INSTALLED)
+	$(SCRATCH) $(BIN)/hcom-server spectacular --validate --fail-on-warn --file docs/openapi.yaml
+
+pins: $(BIN)/python
+	$(BIN)/pip install --quiet --upgrade --upgrade-strategy eager --editable '.[dev,postgres]'
+	$(BIN)/pip list --format freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(DEV_INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,postgres]'
+	touch $@ $(INSTALLED)
