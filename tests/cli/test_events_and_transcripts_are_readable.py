@@ -1,0 +1,78 @@
+import json
+import shutil
+
+from tests.support.live import SAMPLES
+
+CLAUDE = SAMPLES / "claude" / "transcript.jsonl"
+
+
+def texts(events):
+    return [event["data"]["text"] for event in events]
+
+
+def test_events_prints_the_latest_oldest_first(server):
+    luna = server.agent("luna")
+    ids = [luna.send(str(number), thread="odd" if number % 2 else None)["event_id"] for number in range(25)]
+    assert texts(server.lines("events")) == [str(number) for number in range(5, 25)]
+    assert texts(server.lines("events", "--thread", "odd", "--last", "2")) == ["21", "23"]
+    assert len(server.lines("events", "--after", ids[0])) == 24
+    assert server.lines("events", "--before", "2001-01-01T00:00:00") == []
+    assert "Choose from" in server.hcom("events", "--type", "mesage", status=1).stderr
+
+
+def test_events_waits_and_follows(server):
+    luna = server.agent("luna")
+    assert server.json("events", "--wait", "0.1", status=1) == {"timed_out": True}
+    old = luna.send("Old")["event_id"]
+    waiting = server.spawn("events", "--wait", "--after", old)
+    following = server.spawn("events", "--follow", "--type", "message")
+    seen = [json.loads(following.stdout.readline())]
+    luna.send("New")
+    seen.append(json.loads(following.stdout.readline()))
+    following.terminate()
+    following.communicate()
+    assert texts(seen) == ["Old", "New"]
+    assert texts([json.loads(waiting.communicate(timeout=30)[0])]) == ["New"]
+
+
+def test_subscriptions(server):
+    luna, nova = server.agent("luna"), server.agent("nova")
+    subscription = server.hcom("events", "sub", "--idle", "nova", "--name", "luna").stdout.split()[1]
+    assert "--agent nova --status listening" in server.hcom("events", "sub", "list").stdout
+    nova.report_status("listening")
+    assert "nova is listening" in luna.inbox()[0]["text"]
+    server.hcom("events", "unsub", subscription)
+    assert "no subscription" in server.hcom("events", "unsub", subscription, status=1).stderr
+
+
+def test_a_growing_transcript_is_read_up_to_its_last_whole_line(server):
+    path, whole = server.cwd / "session.jsonl", CLAUDE.read_bytes()
+    path.write_bytes(whole[: whole.index(b'"content":"Write a note about it."') + 15])
+    server.hcom("start", "--as", "luna", "--transcript", "session.jsonl")
+    assert len(server.json("transcript", "luna", "--json")) == 1
+    shutil.copy(CLAUDE, path)
+    assert [one["user"] for one in server.json("transcript", "luna", "2-", "--json", cwd=server.home)] == [
+        "Write a note about it.",
+        "What is left to do?",
+    ]
+    assert [event["data"]["context"] for event in server.lines("events", "--file", "auth.py")] == ["tool:Edit"]
+
+
+def test_a_transcript_at_each_level(server):
+    server.hcom("start", "--as", "luna", "--tag", "api", "--transcript", CLAUDE)
+    normal, full, detailed = (
+        server.hcom("transcript", "luna", "1", *flag).stdout for flag in ([], ["--full"], ["--detailed"])
+    )
+    assert ["I will read the file." in text for text in (normal, full, detailed)] == [False, True, True]
+    assert ["FAIL: test_expired_token" in text for text in (normal, full, detailed)] == [False, False, True]
+    assert "Tools: Read, Edit, Bash\n" in normal
+    assert "Tools: Read(auth.py), Edit(auth.py), Bash\n" in detailed
+    assert "luna has 3" in server.hcom("transcript", "luna", "9", status=1).stderr
+    assert server.hcom("transcript", "timeline").stdout.startswith("api-luna #3")
+
+
+def test_a_file_that_is_no_transcript_starts_no_agent(server):
+    (server.cwd / "notes.txt").write_text("Just notes\n")
+    assert "not a session file" in server.hcom("start", "--transcript", "notes.txt", status=1).stderr
+    assert "No such file" in server.hcom("start", "--transcript", "absent.jsonl", status=1).stderr
+    assert server.client().agents() == []
