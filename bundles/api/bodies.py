@@ -1,0 +1,204 @@
+"""The shapes of request bodies. The rules are in the services."""
+
+import base64
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from bundles import limits
+from bundles.models import GitStatus
+from bundles.services.snapshots import Snapshot
+from bundles.text.drift import STATES
+from messaging.api.fields import Body, Text
+from messaging.api.messages import MessageBody
+from messaging.limits import LARGEST_ID
+
+# `bundle prepare --json` has these beside the bundle itself, and a draft may keep them.
+_PREPARED_KEYS = ("transcript", "events", "files", "template_command", "note")
+
+
+class Hash(serializers.RegexField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(r"^[0-9a-f]{64}\Z", **options)
+
+
+class _Commit(serializers.RegexField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(r"^[0-9a-f]{40}(?:[0-9a-f]{24})?\Z", **options)
+
+
+class Path(Text):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=limits.PATH_LENGTH, **options)
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        if data == "":
+            self.fail("blank")
+        return super().run_validation(data)
+
+
+class Count(serializers.IntegerField):
+    def __init__(self, largest: int = LARGEST_ID, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=largest, **options)
+
+
+class Time(serializers.DateTimeField):
+    def to_internal_value(self, value: datetime | str) -> datetime:
+        when = super().to_internal_value(value)
+        if not 1 < when.year < 9999:
+            raise serializers.ValidationError(f"The year {when.year} is out of range.")
+        return when
+
+
+class Items(serializers.ListField):
+    """A list that a bundle's limit applies to, refused before its items are looked at."""
+
+    def __init__(self, *, limit: int, things: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.limit, self.things = limit, things
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, list):
+            limits.check_count(len(data), self.limit, self.things)
+        return super().to_internal_value(data)
+
+
+@extend_schema_field({"type": "string", "format": "byte"})
+class _Base64(serializers.Field[bytes, str, str, Any]):
+    def to_internal_value(self, data: Any) -> bytes:
+        try:
+            return base64.b64decode(data, validate=True)
+        except (TypeError, ValueError):
+            raise serializers.ValidationError("It is not base64.") from None
+
+
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "integer"}]})
+class _TextOrNumber(Text):
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(str(data) if type(data) is int else data)
+
+
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "object", "required": ["range", "detail"]}]})
+class _TranscriptRef(_TextOrNumber):
+    def to_internal_value(self, data: Any) -> str:
+        is_object = isinstance(data, dict) and data.keys() == {"range", "detail"}
+        return super().to_internal_value(f"{data['range']}:{data['detail']}" if is_object else data)
+
+
+class RefsBody(Body):
+    events = Items(child=_TextOrNumber(), limit=limits.EVENTS, things="events", required=False)
+    files = Items(child=Path(), limit=limits.FILES, things="files", required=False)
+    transcript = Items(child=_TranscriptRef(), limit=limits.EXCHANGES, things="exchanges", required=False)
+
+
+class CheckoutBody(Body):
+    host = Text(required=False, max_length=255)
+    folder = Text(required=False, max_length=4096)
+    commit = _Commit(required=False, allow_blank=True)
+    branch = Text(required=False, max_length=1024)
+    ancestors = serializers.ListField(child=_Commit(), required=False, max_length=1000, help_text="Newest first.")
+    remotes = serializers.ListField(child=Hash(), required=False, max_length=1000)
+
+
+class FileFacts(Body):
+    path = Path(help_text="From the root of the checkout.")
+    given = Path(required=False, help_text="As its author named it.")
+    line_ranges = serializers.ListField(
+        child=serializers.ListField(child=Count(), min_length=2, max_length=2), required=False, max_length=1000
+    )
+    size = Count(required=False, allow_null=True, help_text="Null if the file was not found.")
+    lines = Count(required=False)
+    modified_at = Time(required=False, allow_null=True)
+    executable = serializers.BooleanField(required=False)
+    git_status = serializers.ChoiceField(GitStatus.values, required=False, allow_blank=True)
+    sha256 = Hash(required=False, allow_blank=True, help_text="Names an upload, if the text is not here.")
+    lf_sha256 = Hash(required=False, allow_blank=True, help_text="The hash with each CRLF as LF.")
+
+
+class SnapshotBody(FileFacts):
+    ignored = serializers.BooleanField(required=False, help_text="Whether git ignores it.")
+    binary = serializers.BooleanField(required=False)
+    text = Text(required=False)
+    base64 = _Base64(required=False, help_text="Its exact bytes, in place of `text`.")
+    diff = Text(required=False, help_text="Its uncommitted diff.")
+    diff_sha256 = Hash(required=False, help_text="Names an upload, in place of `diff`.")
+
+    def validate(self, attrs: dict[str, Any]) -> Snapshot:
+        if "text" in attrs and "base64" in attrs:
+            raise serializers.ValidationError("Give text or base64, not both.")
+        data = attrs.pop("text").encode() if "text" in attrs else attrs.pop("base64", None)
+        diff = attrs.pop("diff", "").encode()
+        return Snapshot(**attrs, data=data, diff=diff)
+
+
+class BundleBody(Body):
+    """A bundle to make."""
+
+    title = Text()
+    description = Text()
+    refs = RefsBody(required=False)
+    extends = _TextOrNumber(required=False, allow_null=True, help_text="The parent's id, prefix or event id.")
+    agent = Text(required=False, allow_null=True, help_text="Whose transcript the refs mean, if not the caller's.")
+    checkout = CheckoutBody(required=False)
+    snapshots = Items(child=SnapshotBody(), limit=limits.FILES, things="files", required=False)
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and isinstance(data.get("refs"), Mapping):
+            # Under a name that refs lacks, they are not a draft's leftovers but refs in the wrong place.
+            leftovers = [key for key in _PREPARED_KEYS if "template_command" in data or key in (*data["refs"], "note")]
+            data = {key: value for key, value in data.items() if key not in leftovers}
+        return super().to_internal_value(data)
+
+
+class _BundleOrId(BundleBody):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return _TextOrNumber().run_validation(data) if isinstance(data, str | int) else super().run_validation(data)
+
+
+class HandoffBody(MessageBody):
+    """A message, and its bundle."""
+
+    bundle = extend_schema_field(
+        {"oneOf": [{"$ref": "#/components/schemas/BundleBody"}, {"type": "string"}, {"type": "integer"}]}
+    )(_BundleOrId)(help_text="A new bundle, or the id of one that exists.")
+
+
+class HashesBody(Body):
+    hashes = serializers.ListField(child=Hash(), max_length=2 * limits.FILES)
+
+
+class ContentsBody(Body):
+    contents = serializers.ListField(child=_Base64(), max_length=2 * limits.FILES)
+
+
+class PathsBody(Body):
+    paths = serializers.ListField(child=Path(), max_length=limits.FILES)
+
+
+class _FileDriftBody(Body):
+    state = serializers.ChoiceField(list(STATES))
+    added = Count(required=False)
+    removed = Count(required=False)
+
+
+class _DriftBody(Body):
+    comparable = serializers.BooleanField()
+    has_commit = serializers.BooleanField(required=False)
+    ahead = Count(required=False)
+    behind = Count(required=False)
+    new_commits = serializers.ListField(child=Text(max_length=200), required=False, max_length=20)
+    files = serializers.DictField(child=_FileDriftBody(), required=False)
+
+
+class ReadingQuery(Body):
+    contents = serializers.BooleanField(required=False, help_text="Include the saved copies.")
+    chain = serializers.BooleanField(required=False, help_text="The whole lineage, oldest first.")
+    part = Text(required=False, max_length=200, help_text="Only this: files, diffs, transcript:3-5, events…")
+    budget = Count(required=False, help_text="The most tokens, at four bytes each. At least 300.")
+
+
+class ReadingBody(ReadingQuery):
+    drift = serializers.DictField(child=_DriftBody(), required=False, help_text="The reader's findings, by bundle id.")

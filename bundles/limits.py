@@ -1,0 +1,46 @@
+from messaging.errors import Refused
+from messaging.limits import MIB as MIB
+
+TITLE_LENGTH = 200
+DESCRIPTION_BYTES = MIB
+PATH_LENGTH = 1024
+FILE_BYTES = 2 * MIB
+FILES = 1_000
+EVENTS = 10_000
+EXCHANGES = 2_000
+BUNDLE_BYTES = 64 * MIB
+CHAIN_DEPTH = 1_000
+# A full bundle in base64, with room for the rest.
+REQUEST_BYTES = 96 * MIB
+# A whole chain is held in memory while it is read, exported or imported.
+CHAIN_BYTES = 256 * MIB
+CHAIN_ITEMS = 100_000
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise Refused(
+            "bundle_too_large",
+            f"A bundle holds at most {limit:,} {things}.",
+            hint="Name fewer, or spread them over a chain of bundles with --extends.",
+        )
+
+
+def check_bytes(size: int) -> None:
+    if size > BUNDLE_BYTES:
+        check_count(size, BUNDLE_BYTES // MIB, "MiB")
+
+
+def check_depth(depth: int) -> None:
+    if depth > CHAIN_DEPTH:
+        raise Refused("chain_too_deep", f"A chain is at most {CHAIN_DEPTH:,} bundles deep.", hint="Start a new one.")
+
+
+def check_chain(*, size: int, items: int) -> None:
+    if size > CHAIN_BYTES or items > CHAIN_ITEMS:
+        raise Refused(
+            "chain_too_large",
+            f"A chain is read, exported or imported whole up to {CHAIN_BYTES // MIB} MiB "
+            f"and {CHAIN_ITEMS:,} files, events and exchanges.",
+            hint="Read its bundles one at a time.",
+        )

@@ -1,0 +1,172 @@
+"""Suggestions for a bundle: `bundle prepare`, and the work since an agent's last bundle."""
+
+import posixpath
+import shlex
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import TypedDict
+
+from django.db.models import QuerySet
+
+from bundles import limits
+from bundles.refs import Span, spans_of
+from hcom_cli.text.terminal import indented
+from messaging.callers import Caller, address
+from messaging.errors import Refused
+from messaging.models import Agent, Delivery, Event, EventType, Step
+from messaging.selectors.agents import find_agent
+from messaging.selectors.events import EventJSON, event_rows, present_events
+from messaging.selectors.transcripts import ExchangeJSON, present_exchanges
+
+_TITLE, _DESCRIPTION = "Bundle Title Here", "detailed description text here"
+_NOTE = "Write title and description, trim refs, then run `hcom bundle create --bundle-file FILE`. Only refs go in."
+
+
+class DraftRefsJSON(TypedDict):
+    events: list[str]
+    files: list[str]
+    transcript: list[str]
+
+
+class _TranscriptJSON(TypedDict):
+    text: str
+    range: str | None
+
+
+class PreparedJSON(TypedDict):
+    title: str
+    description: str
+    refs: DraftRefsJSON
+    agent: str
+    transcript: _TranscriptJSON
+    events: dict[str, list[EventJSON]]
+    files: list[str]
+    template_command: str
+    note: str
+
+
+class HandoffDraftJSON(TypedDict):
+    refs: DraftRefsJSON
+    extends: str | None
+    warnings: list[str]
+
+
+def prepare(
+    caller: Caller, *, agent_name: str | None = None, last_transcript: int, last_events: int, directory: str = ""
+) -> PreparedJSON:
+    """An agent's recent context. Paths under `directory` are written relative to it."""
+    agent = find_agent(caller, agent_name) if agent_name else caller.agent
+    if agent is None:
+        raise Refused("no_agent", "There is no agent to prepare a bundle for.", "Pass --for AGENT, or --name NAME.")
+    may_read = caller.controls(agent)
+    exchanges = present_exchanges(
+        list(agent.exchanges.order_by("-position")[: last_transcript * may_read])[::-1], "normal"
+    )
+    events = {
+        category: present_events(event_rows(Event.objects.filter(pk__in=ids).order_by("id")), caller.device_id)
+        for category, ids in _recent_events(agent, 0, last_events).items()
+    }
+    edited = [path for exchange in exchanges for path in exchange["files"]]
+    edited += [event["data"]["detail"] for event in events["file_operations"]]
+    span = Span(exchanges[0]["position"], exchanges[-1]["position"]) if exchanges else None
+    refs: DraftRefsJSON = {
+        "events": _event_refs(event["id"] for some in events.values() for event in some),
+        "files": _paths(edited, agent, directory)[-limits.FILES :],
+        "transcript": [f"{span}:normal"] if span else [],
+    }
+    name = address(agent.name, agent.device_id, caller.device_id)
+    text = "\n\n".join(map(_exchange_preview, exchanges)) if may_read else "(readable only on its own device)"
+    return {
+        "title": _TITLE,
+        "description": _DESCRIPTION,
+        "refs": refs,
+        "agent": name,
+        "transcript": {"text": text, "range": str(span) if span else None},
+        "events": events,
+        "files": refs["files"],
+        "template_command": _create_command(caller, refs, name if agent != caller.agent else None),
+        "note": _NOTE,
+    }
+
+
+def draft_handoff(caller: Caller, *, detail: str, directory: str = "") -> HandoffDraftJSON:
+    """The acting agent's exchanges, messages and edits since its last bundle: the latest, if they are too many."""
+    agent = caller.acting_agent()
+    last = agent.bundles.order_by("-event").first()
+    recent = _recent_events(agent, last.event_id if last else 0, limits.EVENTS + 1)
+    ids = set(recent["messages_to"] + recent["messages_from"] + recent["file_operations"])
+    if last:
+        ids -= set(Event.objects.filter(message__bundle_id=last.pk).values_list("id", flat=True))
+    edits = Event.objects.filter(pk__in=recent["file_operations"]).order_by("id").values_list("detail", flat=True)
+    files = _paths(edits, agent, directory)
+    first, end = last.last_position if last else 0, transcript_end(agent)
+    # The last bundle was made in the middle of an exchange. That one goes again if it went on.
+    if not last or _steps(agent, first).count() <= last.last_step_count:
+        first += 1
+    counts = [(len(ids), limits.EVENTS, "events"), (len(files), limits.FILES, "files")]
+    counts.append((end[0] - first + 1, limits.EXCHANGES, "exchanges"))
+    warnings = [f"Only the latest {limit:,} {things} go in." for count, limit, things in counts if count > limit]
+    if last and last.depth == limits.CHAIN_DEPTH:
+        warnings.append(f"The chain of {last.pk} is full, so this bundle starts a new one.")
+        last = None
+    span = Span(max(first, end[0] - limits.EXCHANGES + 1), end[0])
+    refs: DraftRefsJSON = {
+        "events": _event_refs(sorted(ids)[-limits.EVENTS :]),
+        "files": files[-limits.FILES :],
+        "transcript": [f"{span}:{detail}"] if span.width > 0 else [],
+    }
+    return {"refs": refs, "extends": last.pk if last else None, "warnings": warnings}
+
+
+def transcript_end(agent: Agent) -> tuple[int, int]:
+    """The position of the agent's last exchange, and how many steps that has so far."""
+    position = agent.exchanges.order_by("-position").values_list("position", flat=True).first() or 0
+    return position, _steps(agent, position).count() if position else 0
+
+
+def _steps(agent: Agent, position: int) -> QuerySet[Step]:
+    return Step.objects.filter(exchange__agent=agent, exchange__position=position)
+
+
+def _recent_events(agent: Agent, after: int, most: int) -> dict[str, list[int]]:
+    def latest(events: QuerySet[Event]) -> list[int]:
+        return list(events.filter(pk__gt=after).order_by("-id").values_list("id", flat=True)[:most])
+
+    own = Event.objects.filter(actor=agent.name, agent=agent)
+    received = Delivery.objects.filter(agent=agent, message__gt=after).order_by("-message")
+    return {
+        "messages_to": list(received.values_list("message", flat=True)[:most]),
+        "messages_from": latest(own.filter(type=EventType.MESSAGE)),
+        "file_operations": latest(Event.objects.filter(agent=agent, is_edit=True)),
+        "lifecycle": latest(own.filter(type=EventType.LIFE)),
+    }
+
+
+def _event_refs(ids: Iterable[int]) -> list[str]:
+    return [str(span) for span in spans_of(ids)]
+
+
+def _paths(edited: Iterable[str], agent: Agent, directory: str) -> list[str]:
+    paths = (PurePosixPath(posixpath.normpath(posixpath.join(agent.directory, path))) for path in dict.fromkeys(edited))
+    shown = (
+        str(path.relative_to(directory) if directory and path.is_relative_to(directory) else path) for path in paths
+    )
+    return list(dict.fromkeys(f"./{path}" if path.startswith(("-", "~")) else path for path in shown))
+
+
+def _exchange_preview(exchange: ExchangeJSON) -> str:
+    when = exchange["timestamp"][:16].replace("T", " ")
+    user, action = (indented(text, "  ") for text in (exchange["user"], exchange["action"]))
+    return f"#{exchange['position']} | {when}\nUser: {user}\nAction: {action}"
+
+
+def _create_command(caller: Caller, refs: DraftRefsJSON, other_agent: str | None) -> str:
+    identity = f" --name {shlex.quote(caller.agent.name)}" if caller.agent and not caller.agent.stopped_at else ""
+    if caller.agent and not identity:
+        other_agent = other_agent or caller.agent.name
+    # A value that names one existing file is not split at its commas.
+    files = [",".join(path for path in refs["files"] if "," not in path), *(p for p in refs["files"] if "," in p)]
+    flags = [("--for", other_agent if refs["transcript"] else None), ("--transcript", ",".join(refs["transcript"]))]
+    flags += [("--events", ",".join(refs["events"])), *(("--files", value) for value in files)]
+    lines = [f'hcom bundle create "{_TITLE}"{identity}', f'--description "{_DESCRIPTION}"']
+    return " \\\n  ".join([*lines, *(f"{flag} {shlex.quote(value)}" for flag, value in flags if value)])

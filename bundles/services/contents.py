@@ -1,0 +1,109 @@
+"""Text on its way into bundles: masked, stored once per hash, and not asked for twice."""
+
+import hashlib
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from bundles import limits
+from bundles.models import BundleFile, Content, Upload
+from hcom_cli.errors import CliError
+from hcom_cli.text.decoding import decode_text
+from messaging.callers import Caller
+from messaging.errors import Refused
+from messaging.secrets import mask_secrets
+from messaging.statements import insert
+from messaging.transactions import writing
+
+_UNUSED_UPLOADS_KEPT_FOR = timedelta(days=1)
+
+
+class Screened(NamedTuple):
+    """What some bytes became. `content` is None if they are not text; it has no data if it is stored already."""
+
+    content: Content | None
+    masked: int = 0
+
+
+def hash_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def content_of(data: bytes) -> Content:
+    return Content(sha256=hash_of(data), data=data, size=len(data))
+
+
+def screen(data: bytes) -> Screened:
+    """Text with nothing to mask is kept byte for byte; masked text is kept as UTF-8."""
+    try:
+        text = decode_text(data)
+    except CliError:
+        return Screened(None)
+    if "\0" in text:
+        return Screened(None)
+    masked_text, count = mask_secrets(text)
+    return Screened(content_of(masked_text.encode() if count else data), count)
+
+
+def store_contents(contents: Iterable[Content | None]) -> None:
+    """Call inside `writing()`."""
+    new = {content.pk: content for content in contents if content}
+    stored = set(Content.objects.filter(pk__in=new).values_list("pk", flat=True))
+    insert([content for sha256, content in new.items() if sha256 not in stored])
+
+
+def upload(caller: Caller, contents: list[bytes]) -> list[str]:
+    """Keep contents for a bundle that is about to be made, which names them by the hashes that this returns."""
+    if any(len(data) > limits.FILE_BYTES for data in contents):
+        raise Refused(
+            "too_large", f"A saved file or diff is at most {limits.FILE_BYTES // limits.MIB} MiB.", status=413
+        )
+    hashes = [hash_of(data) for data in contents]
+    screened = {sha256: screen(data) for sha256, data in zip(hashes, contents, strict=True)}
+    with writing():
+        _forget_unused_uploads()
+        store_contents(one.content for one in screened.values())
+        uploads = [
+            Upload(
+                device_id=caller.device_id, sha256=sha256, content=content, masked=masked, unused_since=timezone.now()
+            )
+            for sha256, (content, masked) in screened.items()
+        ]
+        Upload.objects.bulk_create(uploads, ignore_conflicts=True)
+    return hashes
+
+
+def known_contents(caller: Caller, hashes: Collection[str]) -> dict[str, Screened]:
+    """Those that the caller's device has uploaded, or that it can read in some bundle. A hash alone opens nothing."""
+    held = [Exists(BundleFile.objects.filter(**{column: OuterRef("pk")})) for column in ("content", "diff")]
+    in_bundles = Content.objects.filter(held[0] | held[1], pk__in=hashes)
+    known = {content.pk: Screened(content) for content in in_bundles.defer("data")}
+    uploads = Upload.objects.filter(Q(device=caller.device_id) | Q(unused_since=None), sha256__in=hashes)
+    for one in uploads.select_related("content").defer("content__data"):
+        known[one.sha256] = Screened(one.content, one.masked)
+    return known
+
+
+def missing_contents(caller: Caller, hashes: list[str]) -> list[str]:
+    known = known_contents(caller, hashes)
+    return [sha256 for sha256 in dict.fromkeys(hashes) if sha256 not in known]
+
+
+def mark_uploads_used(hashes: Collection[str]) -> None:
+    Upload.objects.filter(sha256__in=hashes, content__isnull=False).update(unused_since=None)
+
+
+def delete_unheld(hashes: Iterable[str | None]) -> None:
+    """Delete those of these contents that no bundle holds."""
+    unheld = Content.objects.filter(pk__in=set(filter(None, hashes)), files=None, diffs=None, exchanges=None)
+    unheld.defer("data").delete()
+
+
+def _forget_unused_uploads() -> None:
+    old = Upload.objects.filter(unused_since__lt=timezone.now() - _UNUSED_UPLOADS_KEPT_FOR)
+    if hashes := list(old.values_list("content", flat=True)):
+        old.delete()
+        delete_unheld(Content.objects.filter(pk__in=hashes, uploads=None).values_list("pk", flat=True))

@@ -1,0 +1,168 @@
+"""Making a bundle: `plan_bundle` checks and masks with no lock held, then `create_bundle` stores all or nothing."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from bundles import limits
+from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile
+from bundles.refs import Span, TranscriptRef, parse_event_refs, parse_transcript_refs
+from bundles.selectors.bundles import find_bundle
+from bundles.selectors.drafts import transcript_end
+from messaging.callers import Author, Caller, author_of
+from messaging.errors import Refused
+from messaging.models import Agent, EventType, Exchange
+from messaging.selectors.agents import find_agent
+from messaging.selectors.transcripts import transcript_of
+from messaging.services.log import append_events
+from messaging.services.subscriptions import notify_subscribers
+from messaging.statements import insert
+from messaging.transactions import writing
+
+from .contents import Screened
+from .matching import freeze_exchanges, match_events
+from .snapshots import Snapshot, check_snapshots, freeze_files, screen_inline
+
+
+@dataclass
+class BundlePlan:
+    title: str
+    description: str
+    events: list[Span]
+    files: list[str]
+    transcript: list[TranscriptRef]
+    transcript_agent: Agent | None
+    parent: Bundle | None
+    checkout: dict[str, Any]
+    snapshots: list[Snapshot]
+    inline: dict[str, Screened]
+
+
+class CreatedJSON(TypedDict):
+    bundle_id: str
+    event_id: int
+    warnings: list[str]
+
+
+def plan_bundle(
+    caller: Caller,
+    *,
+    title: str = "",
+    description: str = "",
+    refs: dict[str, list[str]] | None = None,
+    extends: str | None = None,
+    agent: str | None = None,
+    checkout: dict[str, Any] | None = None,
+    snapshots: Sequence[Snapshot] = (),
+) -> BundlePlan:
+    """`agent` names whose transcript the refs mean, if not the caller's."""
+    check_texts(title, description)
+    refs = refs or {}
+    events, transcript = parse_event_refs(refs.get("events", [])), parse_transcript_refs(refs.get("transcript", []))
+    files = list(dict.fromkeys(refs.get("files", [])))
+    limits.check_count(len(events), limits.EVENTS, "events")
+    limits.check_count(len(transcript), limits.EXCHANGES, "exchanges")
+    limits.check_count(len(files), limits.FILES, "files")
+    # A client that describes its checkout has turned its folders and globs into snapshots already.
+    covered = {name for snapshot in snapshots for name in (snapshot.path, snapshot.given)}
+    snapshots = [*snapshots, *(Snapshot(path) for path in files if not checkout and path not in covered)]
+    check_snapshots(snapshots)
+    return BundlePlan(
+        title=" ".join(title.split()),
+        description=description,
+        events=events,
+        files=files or [snapshot.given for snapshot in snapshots],
+        transcript=transcript,
+        transcript_agent=(find_agent(caller, agent) if agent else caller.agent) if transcript else None,
+        parent=None if extends is None else _find_parent(extends),
+        checkout=checkout or {},
+        snapshots=snapshots,
+        inline=screen_inline(snapshots),
+    )
+
+
+def check_texts(title: str, description: str) -> None:
+    for name, text in (("title", title), ("description", description)):
+        if not text.strip():
+            raise Refused(f"no_{name}", f"A bundle needs a {name}.", f"Pass --{name}, or give one in the JSON.")
+    if len(title) > limits.TITLE_LENGTH:
+        raise Refused("too_large", f"A title is at most {limits.TITLE_LENGTH} characters.", "Use the description.")
+    if len(description.encode()) > limits.DESCRIPTION_BYTES:
+        raise Refused("too_large", "A description is at most 1 MiB.", "Put the rest in a file.")
+
+
+def create_bundle(caller: Caller, plan: BundlePlan, author: Author | None = None) -> CreatedJSON:
+    with writing():
+        author = author or author_of(caller)
+        owner = plan.transcript_agent
+        events = match_events(plan.events)
+        exchanges = freeze_exchanges(
+            transcript_of(caller, owner) if owner else Exchange.objects.none(), plan.transcript
+        )
+        files = freeze_files(caller, plan.snapshots, plan.inline)
+        bundle = _new_bundle(plan, author)
+        bundle.size = len(plan.description.encode()) + events.size + exchanges.size + files.size
+        limits.check_bytes(events.size + exchanges.size + files.size)
+        store_bundle(bundle, author, files.rows, [BundleEvent(event_id=pk) for pk in events.ids], exchanges.rows)
+    warnings = files.warnings + events.warnings + exchanges.warnings
+    if plan.transcript and not owner:
+        warnings.append("There is no transcript without an agent. Pass --name NAME, or --for AGENT.")
+    return {"bundle_id": bundle.pk, "event_id": bundle.event_id, "warnings": warnings}
+
+
+def store_bundle(
+    bundle: Bundle, author: Author, files: list[BundleFile], events: list[BundleEvent], exchanges: list[BundleExchange]
+) -> None:
+    """Put a bundle in the log, with its rows. Call inside `writing()`."""
+    data = {"bundle_id": bundle.pk, "title": bundle.title, "created_by": bundle.created_by}
+    event = author.event(EventType.BUNDLE, data=data | ({"extends": bundle.parent_id} if bundle.parent_id else {}))
+    append_events([event])
+    bundle.event, bundle.created_at = event, bundle.created_at or event.timestamp
+    bundle.file_count, bundle.event_count, bundle.exchange_count = len(files), len(events), len(exchanges)
+    insert([bundle])
+    for rows in (files, events, exchanges):
+        for row in rows:
+            row.bundle_id = bundle.pk
+        insert(rows)
+    notify_subscribers([event])
+
+
+def _find_parent(typed: str) -> Bundle:
+    try:
+        parent = find_bundle(typed)
+    except Refused as refusal:
+        raise Refused("bad_parent", f"Cannot extend {typed[:80]!r}. {refusal.detail}", refusal.hint) from None
+    limits.check_depth(parent.depth + 1)
+    return parent
+
+
+def _new_bundle(plan: BundlePlan, author: Author) -> Bundle:
+    last_position, last_step_count = transcript_end(author.agent) if author.agent else (0, 0)
+    return Bundle(
+        id=_unused_id(),
+        title=plan.title,
+        description=plan.description,
+        created_by=author.name,
+        author_kind=author.kind,
+        agent=author.agent,
+        parent=plan.parent,
+        depth=plan.parent.depth + 1 if plan.parent else 1,
+        refs={
+            "events": list(map(str, plan.events)),
+            "files": plan.files,
+            "transcript": list(map(str, plan.transcript)),
+        },
+        checkout=plan.checkout,
+        transcript_of=plan.transcript_agent.name if plan.transcript_agent else "",
+        last_position=last_position,
+        last_step_count=last_step_count,
+    )
+
+
+def _unused_id() -> str:
+    """It starts with a letter, so that no prefix of it can be taken for an event's id."""
+    while True:
+        bundle_id = f"bundle:{secrets.choice('abcdef')}{secrets.token_hex(4)[1:]}"
+        if not Bundle.objects.filter(pk=bundle_id).exists():
+            return bundle_id

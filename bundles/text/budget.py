@@ -1,0 +1,105 @@
+"""Fit a text into a number of tokens by lowering the detail of its parts, the least important and oldest first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+
+BYTES_PER_TOKEN = 4
+MINIMUM_TOKENS = 300
+
+
+class Stage(IntEnum):
+    """The order in which detail is given up."""
+
+    CONTENTS = auto()
+    EVENT_JSON = auto()
+    TOOL_OUTPUT = auto()
+    LONG_ANSWERS = auto()
+    DIFFS = auto()
+    EVENTS = auto()
+    EXCHANGES = auto()
+    UNCHANGED_FILES = auto()
+    DRIFTED_FILES = auto()
+    ANCESTORS = auto()
+
+
+@dataclass(eq=False)
+class Part:
+    """A piece of the text, under headings that show only while some part under them does."""
+
+    kind: str
+    text: str
+    headings: tuple["Heading", ...] = ()
+    number: int | None = None
+    lower: list[tuple[Stage, str]] = field(default_factory=list)
+    level: int = 0
+
+    @property
+    def shown(self) -> str:
+        return self.lower[self.level - 1][1] if self.level else self.text
+
+
+@dataclass(eq=False)
+class Heading:
+    text: str
+
+
+def byte_size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode())
+
+
+def estimate_tokens(size: int) -> int:
+    return -(-size // BYTES_PER_TOKEN)
+
+
+def pieces_of(parts: Sequence[Part]) -> Iterator[str]:
+    seen: set[Heading] = set()
+    for part in parts:
+        if part.shown:
+            yield from (heading.text for heading in part.headings if heading not in seen)
+            seen.update(part.headings)
+            yield part.shown
+
+
+def lower_to_fit(parts: Sequence[Part], room: int) -> None:
+    """Lower parts until they take at most `room` bytes, or until none can go lower."""
+    scale = _Scale(parts)
+    steps = [(stage, part, level) for part in parts for level, (stage, _) in enumerate(part.lower)]
+    taken = []
+    for _, part, level in sorted(steps, key=lambda step: step[0]):
+        if scale.size <= room:
+            break
+        scale.set_level(part, level + 1)
+        taken.append((part, level))
+    # One huge part may have cost many small ones their place before its own turn came. Give back what now fits.
+    for part, level in reversed(taken):
+        if part.level == level + 1:
+            scale.set_level(part, level)
+            if scale.size > room:
+                scale.set_level(part, level + 1)
+
+
+class _Scale:
+    """The size of pieces_of(parts), kept current as parts change level."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.size = 0
+        self.parts_under: Counter[Heading] = Counter()
+        for part in parts:
+            self._weigh(part, 1)
+
+    def set_level(self, part: Part, level: int) -> None:
+        self._weigh(part, -1)
+        part.level = level
+        self._weigh(part, 1)
+
+    def _weigh(self, part: Part, sign: int) -> None:
+        if not part.shown:
+            return
+        self.size += sign * byte_size(part.shown)
+        for heading in part.headings:
+            before = self.parts_under[heading]
+            self.parts_under[heading] += sign
+            if 0 in (before, before + sign):
+                self.size += sign * byte_size(heading.text)
