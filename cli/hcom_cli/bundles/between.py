@@ -1,0 +1,24 @@
+"""The line differences from one bundle's saved copies to another's."""
+
+from hcom_cli.client import JSON, Client
+from hcom_cli.text.decoding import decode_text
+
+from .linediff import diff_texts
+from .transfer import download_copies
+
+
+def diff_bundles(client: Client, old: JSON, new: JSON, changes: list[JSON]) -> list[JSON]:
+    """`changes` is the server's comparison. A file has no hunks if a bundle has it without a saved copy."""
+    states = {change["path"]: change["state"] for change in changes if change["state"] != "unchanged"}
+    unsaved = {
+        file["path"] for one in (old, new) for file in one["files"] if file["size"] is not None and not file["saved"]
+    }
+    wanted = states.keys() - unsaved
+    before, after = (_texts(client, bundle, wanted) for bundle in (old, new))
+    hunks = diff_texts({path: (before.get(path, ""), after.get(path, "")) for path in wanted})
+    return [{"path": path, "state": state, "hunks": hunks.get(path)} for path, state in states.items()]
+
+
+def _texts(client: Client, bundle: JSON, paths: set[str]) -> dict[str, str]:
+    files = [file for file in bundle["files"] if file["saved"] and file["path"] in paths]
+    return {file["path"]: decode_text(data) for file, data in download_copies(client, bundle["bundle_id"], files)}

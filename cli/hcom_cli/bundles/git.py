@@ -1,0 +1,123 @@
+"""What git knows about a checkout. Nothing here changes it."""
+
+import codecs
+import hashlib
+import os
+import re
+import subprocess
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from hcom_cli.errors import CliError
+
+# A user's own git settings must not change what we parse, nor run their diff tools.
+PLAIN_DIFF = (
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-renames",
+    "--src-prefix=a/",
+    "--dst-prefix=b/",
+    "-U3",
+)
+HISTORY_LENGTH = 200
+PATHS_PER_COMMAND = 200
+
+
+def find_root(folder: Path) -> Path | None:
+    return next((parent for parent in (folder, *folder.parents) if os.path.lexists(parent / ".git")), None)
+
+
+def run_git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:
+    """Git's output. Its exit code 1 means "none" or "different" for every command that we use."""
+    # Inside a git hook these name the hook's repository, whatever folder we ask about.
+    inherited = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_DIFF_OPTS"}
+    environment = {name: value for name, value in os.environ.items() if name not in inherited}
+    command = ["git", "--no-optional-locks", "-c", "core.bigFileThreshold=8m", *arguments]
+    try:
+        done = subprocess.run(command, cwd=folder, env=environment, input=feed, capture_output=True, check=False)
+    except FileNotFoundError:
+        raise CliError("This needs git, which is not installed.") from None
+    if done.returncode not in (0, 1):
+        raise CliError(f"git failed in {folder}: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
+
+
+def split_patch(patch: bytes) -> dict[str, bytes]:
+    """The part of a PLAIN_DIFF for each file, by its path on the new side."""
+    parts: dict[str, bytes] = {}
+    for part in re.split(rb"(?m)^(?=diff --git )", patch)[1:]:
+        names = part.partition(b"\n")[0].removeprefix(b"diff --git ")
+        name = names[len(names) // 2 + 1 :]
+        path = os.fsdecode(codecs.escape_decode(name[1:-1])[0] if name.startswith(b'"') else name)[2:]
+        parts[path] = parts.get(path, b"") + part
+    return parts
+
+
+class Repository:
+    """Paths are relative to the root, with forward slashes."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def head(self) -> str:
+        """The current commit; empty before the first one."""
+        return self._text("rev-parse", "--quiet", "--verify", "HEAD")
+
+    def branch(self) -> str:
+        return self._text("symbolic-ref", "--quiet", "--short", "HEAD")
+
+    def history(self) -> list[str]:
+        return self._text("rev-list", "--ignore-missing", "--first-parent", f"-{HISTORY_LENGTH}", "HEAD", "--").split()
+
+    def remotes(self) -> list[str]:
+        """A hash for each remote, the same over SSH and HTTPS. The address itself may hold a password."""
+        addresses = self._text("config", "--get-regexp", r"^remote\..*\.url$").splitlines()
+        bare = (re.sub(r"^\S+ (\w+://)?([^/]*@)?|(\.git)?/*$", "", line).replace(":", "/") for line in addresses)
+        return sorted({hashlib.sha256(address.lower().encode()).hexdigest() for address in bare})
+
+    def statuses(self) -> dict[str, str]:
+        entries = self._names("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+        return {entry[3:]: _status_name(entry[:2]) for entry in entries}
+
+    def files_under(self, folder: str) -> list[str]:
+        """Tracked and untracked files, without those that git ignores."""
+        return self._names("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", f":(literal){folder}")
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        feed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        return {name[2:] for name in self._names("check-ignore", "-z", "--stdin", feed=feed)}
+
+    def uncommitted_diffs(self, paths: Sequence[str]) -> dict[str, bytes]:
+        diffs: dict[str, bytes] = {}
+        for start in range(0, len(paths), PATHS_PER_COMMAND):
+            some = paths[start : start + PATHS_PER_COMMAND]
+            diffs |= split_patch(run_git(self.root, "--literal-pathspecs", "diff", *PLAIN_DIFF, "HEAD", "--", *some))
+        return diffs
+
+    def first_known(self, commits: Sequence[str]) -> int | None:
+        """The index of the first of these commits that this clone has."""
+        answers = self._text("cat-file", "--batch-check=%(objecttype)", feed="\n".join(commits).encode()).splitlines()
+        return answers.index("commit") if "commit" in answers else None
+
+    def distance_from(self, commit: str) -> tuple[int, int]:
+        """How many commits HEAD is ahead of this one, and how many behind."""
+        counts = self._text("rev-list", "--left-right", "--count", "--end-of-options", f"HEAD...{commit}", "--")
+        ahead, behind = map(int, counts.split())
+        return ahead, behind
+
+    def commits_since(self, commit: str, limit: int) -> list[str]:
+        options = ("--no-show-signature", "--format=%h %s", f"-{limit}", "--end-of-options")
+        return self._text("log", *options, f"{commit}..HEAD", "--").split("\n")
+
+    def _text(self, *arguments: str, feed: bytes = b"") -> str:
+        return run_git(self.root, *arguments, feed=feed).decode(errors="replace").strip()
+
+    def _names(self, *arguments: str, feed: bytes = b"") -> list[str]:
+        return [os.fsdecode(name) for name in run_git(self.root, *arguments, feed=feed).split(b"\0") if name]
+
+
+def _status_name(code: str) -> str:
+    if code == "??":
+        return "untracked"
+    return "deleted" if "D" in code else "added" if "A" in code else "modified"

@@ -1,0 +1,75 @@
+"""Write a bundle's saved copies into a folder, and nowhere else."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hcom_cli.bundles.checkout import confined, fingerprint, real_path
+from hcom_cli.client import JSON
+from hcom_cli.errors import CliError
+
+
+@dataclass
+class Restoration:
+    """What becomes of each path. Made whole before the first write, so that a refusal leaves the folder untouched."""
+
+    written: list[str] = field(default_factory=list)
+    already_there: list[str] = field(default_factory=list)
+    masked: list[str] = field(default_factory=list)
+    not_saved: dict[str, str] = field(default_factory=dict)
+    outside: list[str] = field(default_factory=list)
+
+
+def plan_restoration(files: list[JSON], folder: Path, *, force: bool) -> tuple[Restoration, dict[str, Path]]:
+    plan, root = Restoration(), real_path(folder)
+    targets: dict[str, Path] = {}
+    for file in files:
+        path, location = file["path"], confined(root, file["path"])
+        if not file["saved"]:
+            plan.not_saved[path] = file["note"]
+        elif not location:
+            plan.outside.append(path)
+        # The original counts as the same file: its real secrets must not be replaced by masks.
+        elif location.is_file() and fingerprint(location).sha256 in (file["sha256"], file["saved_sha256"]):
+            plan.already_there.append(path)
+        else:
+            targets[path] = location
+            plan.written.append(path)
+            plan.masked += [path] if file["masked"] else []
+    _check_targets(targets, force=force)
+    return plan, targets
+
+
+def write_copies(copies: Iterable[tuple[JSON, bytes]], targets: dict[str, Path]) -> None:
+    for file, data in copies:
+        target = targets[file["path"]]
+        target.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(target, [data], mode=0o777 if file["executable"] else 0o666)
+
+
+def replace_file(target: Path, chunks: Iterable[bytes], mode: int = 0o666) -> None:
+    """Write beside the target and rename: never half a file, and never a write through a hard link to elsewhere."""
+    draft = target.with_name(f".hcom-{secrets.token_hex(8)}")
+    try:
+        with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
+            file.writelines(chunks)
+        draft.replace(target)
+    except OSError as error:
+        raise CliError(f"Cannot write {target}: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _check_targets(targets: dict[str, Path], *, force: bool) -> None:
+    locations = set(targets.values())
+    for path, location in targets.items():
+        blocked = (parent for parent in location.parents if parent in locations or parent.is_file())
+        if obstacle := location if location.is_dir() else next(blocked, None):
+            raise CliError(f"Nothing was restored: {obstacle} is in the way of {path}.")
+    if not force and (taken := [path for path, location in targets.items() if os.path.lexists(location)]):
+        raise CliError(
+            f"Nothing was restored: a different file is already at {', '.join(taken)}.",
+            hint="Choose another folder, or add --force to overwrite.",
+        )

@@ -1,0 +1,108 @@
+"""From what the user names (files, folders, globs, path:10-40, --changed) to the files of a bundle."""
+
+import glob
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hcom_cli.bundles.checkout import Checkout, real_path
+from hcom_cli.bundles.git import Repository, find_root
+from hcom_cli.errors import CliError
+
+WITH_LINES = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
+
+
+@dataclass
+class ChosenFile:
+    location: Path
+    given: str
+    line_ranges: list[list[int]] = field(default_factory=list)
+
+
+def split_file_refs(checkout: Checkout, values: Iterable[str]) -> list[str]:
+    """The items of comma-separated lists. A value that names an existing file is whole, commas and all."""
+    return [
+        item
+        for value in values
+        for item in ([value] if value and _exists(checkout, value) else map(str.strip, value.split(",")))
+        if item
+    ]
+
+
+def choose_files(checkout: Checkout, refs: Iterable[str]) -> list[ChosenFile]:
+    """Each file once. A ref that matches nothing stays, so that the bundle can say it was not found."""
+    chosen: dict[Path, ChosenFile] = {}
+    for ref in refs:
+        for file in _files_of(checkout, ref):
+            earlier = chosen.setdefault(file.location, file)
+            if earlier is not file:
+                whole = not (earlier.line_ranges and file.line_ranges)
+                earlier.line_ranges = [] if whole else earlier.line_ranges + file.line_ranges
+    return list(chosen.values())
+
+
+def changed_refs(checkout: Checkout) -> list[str]:
+    if not checkout.repository:
+        raise CliError(f"--changed needs a git checkout, and {checkout.directory} is not in one.")
+    locations = (checkout.root / path for path in checkout.repository.statuses())
+    return [os.path.relpath(path, checkout.directory) for path in locations if not (path.is_dir() or path.is_symlink())]
+
+
+def ignored_by_git(locations: Iterable[Path]) -> set[Path]:
+    """Each file is judged by its own repository, which may be a submodule or lie outside the checkout."""
+    by_folder: defaultdict[Path, list[Path]] = defaultdict(list)
+    for location in locations:
+        by_folder[location.parent].append(location)
+    by_root: defaultdict[Path, list[str]] = defaultdict(list)
+    ignored: set[Path] = set()
+    for folder, files in by_folder.items():
+        if ".git" in folder.parts:
+            ignored.update(files)
+        elif root := find_root(folder):
+            by_root[root] += (file.relative_to(root).as_posix() for file in files)
+    return ignored | {root / path for root, paths in by_root.items() for path in Repository(root).ignored(paths)}
+
+
+def _exists(checkout: Checkout, given: str) -> bool:
+    return "\0" not in given and os.path.lexists(checkout.locate(given))
+
+
+def _files_of(checkout: Checkout, ref: str) -> list[ChosenFile]:
+    if "\0" in ref:
+        raise CliError(f"Bad file ref {ref!r}: a path cannot hold a NUL character.")
+    location = checkout.locate(ref)
+    if _exists(checkout, ref):
+        found = list(_files_in(location)) if location.is_dir() else []
+    elif match := WITH_LINES.fullmatch(ref):
+        first, last = int(match[2]), int(match[3] or match[2])
+        return [ChosenFile(checkout.locate(match[1]), match[1], [[first, last]])]
+    else:
+        found = _matches(checkout, ref) if glob.has_magic(ref) else []
+    return [ChosenFile(file, checkout.name_of(file)) for file in sorted(found)] or [ChosenFile(location, ref)]
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """Links are passed over: one that nobody named must not pull in a file from elsewhere."""
+    root = find_root(folder)
+    listed = [root / path for path in Repository(root).files_under(str(folder))] if root else []
+    if not listed:
+        listed = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
+    for location in listed:
+        if location.is_symlink() or ".git" in location.relative_to(folder).parts:
+            continue
+        if location.is_file():
+            yield location
+        elif location != folder and location.is_dir():  # a submodule
+            yield from _files_in(location)
+
+
+def _matches(checkout: Checkout, pattern: str) -> list[Path]:
+    """What git ignores is left out, so that `**/*.js` means the project and not node_modules, unless that is all."""
+    names = glob.glob(os.path.expanduser(pattern), root_dir=checkout.directory, recursive=True)  # noqa: PTH111, PTH207
+    fixed_part = checkout.locate(re.split(r"[^/]*[*?[]", pattern)[0])
+    locations = {real_path(checkout.directory / name) for name in names}
+    files = {file for file in locations if file.is_file() and file.is_relative_to(fixed_part)}
+    return list(files - ignored_by_git(files) or files)

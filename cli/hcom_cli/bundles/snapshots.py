@@ -1,0 +1,78 @@
+"""Read the chosen files and their uncommitted diffs. The server says which may be saved, before any is read."""
+
+import codecs
+import hashlib
+import stat
+from datetime import UTC, datetime
+
+from hcom_cli.bundles.checkout import Checkout, fingerprint
+from hcom_cli.bundles.selection import ChosenFile, ignored_by_git
+from hcom_cli.client import JSON
+from hcom_cli.errors import CliError
+
+SNIFFED_BYTES = 8000  # as git does
+
+
+class Snapshots:
+    def __init__(self, checkout: Checkout, files: list[ChosenFile]) -> None:
+        self.checkout = checkout
+        self.locations = {checkout.name_of(file.location): file.location for file in files}
+        ignored = ignored_by_git(self.locations.values())
+        statuses = checkout.repository.statuses() if checkout.repository and files else {}
+        self.entries = [
+            {
+                "path": path,
+                "given": file.given,
+                "line_ranges": file.line_ranges,
+                "ignored": file.location in ignored,
+                "git_status": statuses.get(path, ""),
+                **_metadata(file),
+            }
+            for path, file in zip(self.locations, files, strict=True)
+        ]
+
+    def read(self, savable: set[str]) -> dict[str, bytes]:
+        """Complete each entry with its hashes, and return the contents that may leave this machine, by hash."""
+        contents: dict[str, bytes] = {}
+        diffs = self._diffs(savable)
+        for entry in self.entries:
+            path = entry["path"]
+            if entry["size"] is not None:
+                entry |= fingerprint(self.locations[path])._asdict()
+                if path in savable:
+                    contents[entry["sha256"]] = self._bytes_of(entry)
+            if path in diffs:
+                entry["diff_sha256"] = hashlib.sha256(diffs[path]).hexdigest()
+                contents[entry["diff_sha256"]] = diffs[path]
+        return contents
+
+    def _bytes_of(self, entry: JSON) -> bytes:
+        data = self.locations[entry["path"]].read_bytes()
+        if hashlib.sha256(data).hexdigest() != entry["sha256"]:
+            raise CliError(f"{entry['path']} changed while it was being read.", hint="Run the command again.")
+        return data
+
+    def _diffs(self, savable: set[str]) -> dict[str, bytes]:
+        tracked = ("modified", "added", "deleted")
+        paths = [entry["path"] for entry in self.entries if entry["git_status"] in tracked and entry["path"] in savable]
+        repository = self.checkout.repository
+        return repository.uncommitted_diffs(paths) if repository and paths and repository.head() else {}
+
+
+def _metadata(file: ChosenFile) -> JSON:
+    try:
+        status = file.location.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return {"size": None}
+        with file.location.open("rb") as opened:
+            start = opened.read(SNIFFED_BYTES)
+    except (FileNotFoundError, NotADirectoryError):
+        return {"size": None}
+    except OSError as error:
+        raise CliError(f"Cannot read {file.given}: {error.strerror}.") from None
+    return {
+        "size": status.st_size,
+        "modified_at": datetime.fromtimestamp(status.st_mtime, UTC).isoformat(),
+        "executable": bool(status.st_mode & stat.S_IXUSR),
+        "binary": b"\0" in start and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)),
+    }

@@ -1,0 +1,124 @@
+"""The text of the bundle commands. That of `bundle cat` comes from the server, which fits it to a budget."""
+
+from collections.abc import Iterator
+
+from hcom_cli.client import JSON
+from hcom_cli.text.terminal import age_text, indented, safe_line, safe_text
+
+from .wording import author_text, count_text, size_text
+
+_RULE = "─" * 40
+_DEEPEST_INDENT = 20
+_CATEGORIES = {
+    "messages_to": "Messages to",
+    "messages_from": "Messages from",
+    "file_operations": "File operations",
+    "lifecycle": "Lifecycle",
+}
+_HOW_TO = """\
+HOW TO USE THIS CONTEXT:
+
+Pick what the reader needs from below, then run the command at the end. `hcom send @NAME` takes the same
+flags, with --title, and sends the bundle in one step.
+- Look closer with `hcom events` and `hcom transcript`.
+- Give each transcript range a detail: normal (short answers), full (all text), detailed (tool calls too),
+  as in 3-14:normal,6:full,22-30:detailed.
+- Describe what happened, what was decided, the state now, what went wrong and what comes next."""
+_DIFF_NOTES = {
+    "new": "was not found when the bundle was made, and exists now",
+    "outside": "lies outside your checkout, so it was not compared",
+    "unreadable": "cannot be read",
+    "unknown": "cannot be compared: the bundle has no hash of it",
+}
+
+
+def list_text(bundles: list[JSON]) -> str:
+    rows = [("BUNDLE_ID", "TITLE", "BY", "AGE")]
+    rows += [
+        (one["bundle_id"], safe_line(one["title"], 40), safe_line(one["created_by"], 24), age_text(one["timestamp"]))
+        for one in bundles
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return table if bundles else "No bundles found. Start one with: hcom bundle prepare"
+
+
+def show_text(bundle: JSON) -> str:
+    lines = [
+        f"Bundle: {bundle['bundle_id']}",
+        f"Title: {safe_line(bundle['title'])}",
+        f"By: {author_text(bundle)}",
+        f"Description: {indented(bundle['description'], '  ')}",
+        "",
+        f"Events: {bundle['event_count']} referenced",
+        f"Files: {bundle['file_count']} referenced",
+        f"Transcript: {len(bundle['refs']['transcript'])} ranges",
+        f"Size: about {bundle['tokens']:,} tokens, or {bundle['tokens_with_contents']:,} with --contents",
+    ]
+    return "\n".join([*lines, "", f"Extends: {bundle['extends']}"] if bundle["extends"] else lines)
+
+
+def chain_text(chain: list[JSON]) -> str:
+    lines = [
+        f"{'  ' * min(level, _DEEPEST_INDENT)}{'↳' if level else '→'} {one['bundle_id']}: {safe_line(one['title'])}"
+        for level, one in enumerate(chain)
+    ]
+    return "\n".join([f"Bundle chain ({count_text(len(chain), 'level')}):", *lines])
+
+
+def prepared_text(prepared: JSON, *, compact: bool = False) -> str:
+    context = "\n\n".join(
+        ["TRANSCRIPT", prepared["transcript"]["text"] or "(none)", *_event_groups(prepared["events"])]
+    )
+    files = "\n  ".join([f"FILES ({len(prepared['files'])})", *map(safe_line, prepared["files"])])
+    sections = [*([] if compact else [_HOW_TO]), context, files, f"CREATE:\n{prepared['template_command']}"]
+    return safe_text(f"\n\n{_RULE}\n".join([f"[Bundle Context: {prepared['agent']}]", *sections]))
+
+
+def _event_groups(events: JSON) -> Iterator[str]:
+    for category, name in _CATEGORIES.items():
+        if some := events[category]:
+            yield "\n  ".join([f"--- {name} ({len(some)} events) ---", *map(_event_row, some)])
+
+
+def _event_row(event: JSON) -> str:
+    data = event["data"]
+    if "text" in data:
+        gist = f'"{safe_line(data["text"][:1000], 80)}"'
+    else:
+        gist = data.get("action") or f"{data['context'].removeprefix('tool:')}:{data['detail'].rpartition('/')[2]}"
+    return safe_line(f"#{event['id']} | {event['instance']} @ {event['timestamp'][:16].replace('T', ' ')} | {gist}")
+
+
+def diff_text(changes: list[JSON]) -> str:
+    """A unified diff. Lines that start with # tell of the files that it cannot show."""
+    blocks = []
+    for change in changes:
+        path, state, hunks = safe_line(change["path"]), change["state"], change["hunks"]
+        if hunks:
+            old = "/dev/null" if state == "added" else f"a/{path}"
+            new = "/dev/null" if state in ("removed", "not_found") else f"b/{path}"
+            blocks.append(f"--- {old}\n+++ {new}\n{safe_text(hunks)}")
+        elif hunks == "" and state == "changed":
+            blocks.append(f"# {path} differs only in a masked value, its encoding or its line endings\n")
+        else:
+            why = "it is empty" if hunks == "" else "there are no two texts to compare"
+            blocks.append(f"# {path} {_DIFF_NOTES.get(state) or f'{state}: {why}'.replace('_', ' ')}\n")
+    return "".join(blocks)
+
+
+def preview_text(preview: JSON, targets: list[str]) -> str:
+    refs = preview["refs"]
+    lines = [
+        f"Would send a request to {' '.join(targets)} with this bundle. Nothing was sent.",
+        f"Title: {safe_line(preview['title'])}",
+        f"Description: {indented(preview['description'], '  ')}",
+        f"Extends: {preview['extends'] or 'nothing'}",
+        f"Transcript: {','.join(refs['transcript']) or 'none'}",
+        f"Events: {','.join(refs['events']) or 'none'}",
+        f"Files: {len(preview['files']) or 'none'}",
+    ]
+    for file in preview["files"]:
+        fact = f"not saved: {file['not_saved']}" if file["not_saved"] else size_text(file["size"])
+        lines.append(f"  {safe_line(file['path'])} ({fact})")
+    return safe_text("\n".join(lines))
