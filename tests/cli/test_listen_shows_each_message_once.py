@@ -64,5 +64,5 @@ def test_a_body_cannot_pass_for_a_header_or_drive_the_terminal(server, luna):
     server.client().send(body, ["@luna"])
     as_json = server.hcom("inbox", "--json", "--name", "luna").stdout
     shown = server.hcom("listen", "--name", "luna").stdout
-    assert [line[:5] for line in shown.splitlines()] == ["[info", "| red", "| [re"]
+    assert [line[:5] for line in shown.splitlines()] == ["[info", "| red", "| [re", "| [re"]
     assert all(character == "\n" or character.isprintable() for character in shown + as_json)

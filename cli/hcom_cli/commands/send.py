@@ -10,6 +10,8 @@ from hcom_cli.output import print_json, tell
 from hcom_cli.reading import polls
 from hcom_cli.text.mail import delay_text, mail_text, sent_text
 
+from .bundle_flags import add_bundle_flags, has_bundle_flags
+
 DESCRIPTION = """\
 Send a message. Its text comes after --, or as one quoted argument, or from stdin, --file or --base64.
 
@@ -42,6 +44,7 @@ def _parser() -> Parser:
     parser.add_argument("--wait", type=seconds, metavar="SECONDS", help="print the first reply, or fail if none comes")
     parser.flag("--quiet", help="print nothing")
     parser.flag("--json", help="print event_id, delivered_to and any bundle_id as JSON")
+    add_bundle_flags(parser)
     return parser
 
 
@@ -59,7 +62,12 @@ def main(argv: list[str], name: str | None) -> None:
         sender="bigboss" if args.b and args.sender is None else args.sender,
     )
     client = client_for(name)
-    sent = client.post("messages/", message)
+    if has_bundle_flags(args):
+        from hcom_cli.bundles.inline import send_with_bundle
+
+        sent = send_with_bundle(client, args, message)
+    else:
+        sent = client.post("messages/", message)
     if not args.quiet and (delay := delay_text(sent)):
         tell(delay)
     if args.wait is not None:

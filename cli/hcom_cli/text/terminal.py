@@ -16,10 +16,10 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def safe_text(text: str) -> str:
-    """Drops colours, and spells out every other control code."""
+    """Drops colours, reads a carriage return as a new line, and spells out every other control code."""
     if not _HARMFUL.search(text):
         return text
-    return _HARMFUL.sub(_escape, _COLOUR.sub("", text).replace("\r\n", "\n"))
+    return _HARMFUL.sub(_escape, _COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def safe_line(text: str, width: int | None = None) -> str:
