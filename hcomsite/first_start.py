@@ -16,6 +16,8 @@ from messaging.models import Device, OneTimeCode
 from messaging.services.credentials import add_device, authenticate_token, issue_code, issue_token
 from messaging.transactions import writing
 
+from .serving.process import running_server
+
 OWNER_USERNAME = "owner"
 LOGIN_LINK_LIFETIME = timedelta(minutes=15)
 _POSTGRES_MIGRATION_LOCK = 0x68636F6E
@@ -23,9 +25,29 @@ _POSTGRES_MIGRATION_LOCK = 0x68636F6E
 
 def migrate() -> None:
     with _only_migrator():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if _is_behind():
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def store_name() -> str:
+    kind = "the PostgreSQL database" if connection.vendor == "postgresql" else "the SQLite file"
+    return f"{kind} {connection.settings_dict['NAME']}"
+
+
+def require_store(*, up_to_date: bool = True) -> None:
+    """A shell or cron job that lacks the server's variables must not quietly back up, or invite to, another store."""
+    hint = "Set HCOM_DIR and HCOM_DATABASE_URL as they are for `hcom-server serve`."
+    if (server := running_server()) and server.database != connection.vendor:
+        raise Refused("wrong_store", f"The running server uses {server.database}, not {store_name()}.", hint)
+    if Device._meta.db_table not in connection.introspection.table_names():
+        raise Refused("no_store", f"No server has used {store_name()} yet.", hint)
+    if up_to_date and _is_behind():
+        raise Refused("old_store", "The store is from an older release.", "Restart the server, which migrates it.")
 
 
 @contextmanager

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
+from django.db import connection
+
 from hcom_cli import state
 from messaging.errors import Refused
 
@@ -15,6 +17,7 @@ _RECORD = "server.json"
 class Server(NamedTuple):
     pid: int
     url: str
+    database: str
 
 
 def running_server() -> Server | None:
@@ -25,11 +28,11 @@ def running_server() -> Server | None:
 
 def _recorded() -> Server:
     record = state.read_json(_RECORD)
-    return Server(record.get("pid", 0), record.get("url", ""))
+    return Server(record.get("pid", 0), record.get("url", ""), record.get("database", ""))
 
 
 def record_server(url: str) -> None:
-    state.write_json(_RECORD, {"pid": os.getpid(), "url": url})
+    state.write_json(_RECORD, {"pid": os.getpid(), "url": url, "database": connection.vendor})
 
 
 @contextmanager

@@ -1,0 +1,101 @@
+from collections.abc import Callable, Iterable
+
+from hcom_cli.arguments import Parser
+from hcom_cli.client import JSON, Client, path_part
+from hcom_cli.output import print_json, tell
+from hcom_cli.text.terminal import safe_line
+
+
+def main(argv: list[str], name: str | None) -> None:
+    actions = {"create": _create, "list": _list, "devices": _devices, "revoke": _revoke}
+    parser = Parser(
+        "tokens",
+        "Make, list and revoke credentials. `hcom tokens ACTION --help` says more.",
+        ["hcom tokens create --bot ci", "hcom tokens list", "hcom tokens devices", "hcom tokens revoke 7"],
+    )
+    parser.add_argument("action", choices=list(actions))
+    actions[parser.read(argv[:1] or ["list"]).action](argv[1:])
+
+
+def _create(argv: list[str]) -> None:
+    parser = Parser(
+        "tokens create",
+        "Print a new narrow token, to use as HCOM_TOKEN. It cannot be shown again.",
+        ["hcom tokens create --agent luna", 'hcom tokens create --bot ci --label "nightly build"'],
+    )
+    parser.add_argument("--agent", metavar="NAME", help="it can act only as this agent")
+    parser.add_argument("--bot", metavar="NAME", help="it can only send as --from NAME, and read the replies")
+    parser.add_argument("--label", help="a note on what it is for")
+    parser.flag("--json", help="print JSON")
+    args = parser.read(argv)
+    if (args.agent is None) == (args.bot is None):
+        parser.error("give either --agent or --bot")
+    fields = {"agent": args.agent, "bot": args.bot, "label": args.label}
+    token = Client().post("tokens/", {key: value for key, value in fields.items() if value is not None})
+    if args.json:
+        print_json(token)
+        return
+    print(token["token"])
+    tell(f"Token {token['id']}, for {_scope(token)}. `hcom tokens revoke {token['id']}` ends it.")
+
+
+def _list(argv: list[str]) -> None:
+    parser = Parser("tokens list", "List this device's tokens; on the owner's, every device's.", ["hcom tokens list"])
+    _show(parser, argv, "tokens/", ["ID", "DEVICE", "FOR", "MADE", "STATE", "LABEL"], _token_row)
+
+
+def _token_row(token: JSON) -> list[str]:
+    state = "revoked" if token["revoked_at"] else "this one" if token["is_current"] else "valid"
+    return [str(token["id"]), token["device"], _scope(token), token["created_at"][:10], state, token["label"]]
+
+
+def _scope(token: JSON) -> str:
+    return next((f"{kind} {token[kind]}" for kind in ("agent", "bot") if token[kind]), "the whole device")
+
+
+def _devices(argv: list[str]) -> None:
+    parser = Parser("tokens devices", "List the machines that have enrolled.", ["hcom tokens devices"])
+    _show(parser, argv, "devices/", ["DEVICE", "ENROLLED", "STATE", "NAME"], _device_row)
+
+
+def _device_row(device: JSON) -> list[str]:
+    state = "revoked" if device["revoked_at"] else "owner" if device["is_owner"] else "valid"
+    return [device["id"], device["created_at"][:10], state, device["name"]]
+
+
+def _show(parser: Parser, argv: list[str], path: str, heads: list[str], row_of: Callable[[JSON], list[str]]) -> None:
+    parser.flag("--all", help="include those that have been revoked")
+    parser.flag("--json", help="print JSON")
+    args = parser.read(argv)
+    found = [item for item in Client().pages(path) if args.all or not item["revoked_at"]]
+    if args.json:
+        print_json(found)
+    else:
+        _print_table([heads, *map(row_of, found)])
+
+
+def _print_table(rows: Iterable[list[str]]) -> None:
+    cells = [list(map(safe_line, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _revoke(argv: list[str]) -> None:
+    parser = Parser(
+        "tokens revoke",
+        "Revoke a token, or all of a device's. Their open waits end at once. A device's agents are stopped.",
+        ["hcom tokens revoke 7", "hcom tokens revoke BOXE"],
+    )
+    parser.add_argument("id", metavar="ID", help="a token's number, or a device's four letters")
+    typed = parser.read(argv).id.strip()
+    if typed.isascii() and typed.isdigit():
+        token = Client().post(f"tokens/{typed}/revoke/")
+        print(f"Revoked token {token['id']}, for {_scope(token)} ({token['device']}).")
+        if token["is_current"]:
+            tell("That was this machine's own. Enrol again, or on the server's machine restart the server.")
+    elif len(typed) == 4:
+        print(f"Revoked device {Client().post(f'devices/{path_part(typed)}/revoke/')['id']}.")
+    else:
+        # What was typed may be the secret itself, which must stay out of addresses and logs.
+        parser.error("ID must be a token's number or a device's four letters")

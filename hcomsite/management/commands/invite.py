@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+
+from hcomsite.first_start import require_store
+from hcomsite.team.services import invite
+
+
+class Command(BaseCommand):
+    help = "Print a code with which one machine can enrol, by `hcom connect URL CODE`."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--minutes", type=int, default=60, help="How long it lasts (60; at most a week).")
+
+    def handle(self, *args: Any, minutes: int, **options: Any) -> None:
+        require_store()
+        code = invite(minutes)
+        self.stdout.write(code)
+        command = f"hcom connect {settings.HCOM_PUBLIC_URL or 'URL'} {code}"
+        self.stderr.write(f"On the other machine, once, within {minutes} minutes: {command}", style_func=str)
