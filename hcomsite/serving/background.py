@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import multiprocessing
+import signal
 from typing import Any
 
 from django.conf import settings
@@ -22,7 +24,20 @@ _RECONNECT_SECONDS = 0.5
 
 
 async def run_background_work(pool: DjangoPool) -> None:
+    _end_with_parent()
     await asyncio.gather(_tidy(pool), _hear_postgres() if connection.vendor == "postgresql" else _watch_wake_file())
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would hold the port, and keep the next server from starting."""
+    if parent := multiprocessing.parent_process():
+        loop = asyncio.get_running_loop()
+
+        def end() -> None:
+            loop.remove_reader(parent.sentinel)
+            signal.raise_signal(signal.SIGTERM)
+
+        loop.add_reader(parent.sentinel, end)
 
 
 async def _tidy(pool: DjangoPool) -> None:

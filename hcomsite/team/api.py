@@ -2,6 +2,7 @@ import secrets
 from datetime import datetime
 from typing import TypedDict
 
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -85,6 +86,7 @@ class Enrolments(Endpoint):
     authentication_classes = ()
     permission_classes = ()
 
+    @extend_schema(auth=[{"token": []}])  # type: ignore[list-item]
     @documented("enrol", body=EnrolBody, answer=NewTokenJSON, status=201, idempotent=True)
     def post(self, request: Request) -> Response:
         """Become a device. Send the code from `hcom-server invite` in place of a token."""

@@ -82,6 +82,8 @@ def _uvicorn_config(workers: int) -> uvicorn.Config:
         server_header=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
+        # On a busy machine a sound worker can miss the usual 5 seconds, and would be killed.
+        timeout_worker_healthcheck=30,
     )
 
 
