@@ -63,6 +63,17 @@ class Cluster:
         if _ACCOUNT:
             shutil.chown(folder, "postgres")
 
+    def execute(self, sql):
+        import psycopg
+
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(sql)
+
+    def new_database(self, options=""):
+        name = f"hcom_{os.urandom(6).hex()}"
+        self.execute(f"CREATE DATABASE {name} {options}")
+        return self.url.removesuffix("postgres") + name
+
     def start(self):
         self._run("pg_ctl", "start", "--wait", "--timeout=120", f"--log={self.log}")
 
