@@ -45,6 +45,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "hcomsite.middleware.token_calls_skip_browser_middleware",
     "django.middleware.security.SecurityMiddleware",
+    "hcomsite.pages.policy.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -76,6 +77,7 @@ WHITENOISE_USE_FINDERS = True
 
 LOGIN_URL = "/login/"
 LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = LOGIN_URL
 # Browsers share cookies between the ports of a host, where Django's usual names would clash with another project's.
 SESSION_COOKIE_NAME = "hcom_session"
 CSRF_COOKIE_NAME = "hcom_csrf"

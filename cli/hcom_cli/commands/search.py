@@ -1,0 +1,66 @@
+import sys
+from itertools import islice
+
+from hcom_cli.acting import client_for
+from hcom_cli.arguments import Parser, count
+from hcom_cli.client import JSON
+from hcom_cli.output import print_json, tell, tell_of_masking
+from hcom_cli.text.terminal import age_text, safe_line, safe_text
+from hcom_cli.transcript_sync import sync_transcripts
+
+_DEFAULT_LIMIT = 20
+_LARGEST_PAGE = 100
+
+
+def main(argv: list[str], name: str | None) -> None:
+    parser = Parser(
+        "search",
+        "Find messages, bundles and transcripts that hold all the words, newest first.",
+        ["hcom search expired token", "hcom search auth.py --type bundle", "hcom search deploy --agent luna --json"],
+    )
+    parser.add_argument(
+        "--type", action="append", type=str.lower, choices=("message", "bundle", "transcript"), help="may be repeated"
+    )
+    parser.add_argument("--thread", metavar="NAME", help="only messages in this thread")
+    _search(parser, argv, name)
+
+
+def search_transcripts(argv: list[str], name: str | None) -> None:
+    parser = Parser(
+        "transcript search",
+        "Find the exchanges of this device's agents that hold all the words, newest first.",
+        ["hcom transcript search expired token --agent luna"],
+    )
+    parser.set_defaults(type=["transcript"], thread=None)
+    _search(parser, argv, name)
+
+
+def _search(parser: Parser, argv: list[str], name: str | None) -> None:
+    parser.add_argument("words", nargs="+", metavar="WORD", help="punctuation is not an operator")
+    parser.add_argument("--agent", metavar="NAME", help="only what this agent or person wrote")
+    parser.add_argument("--limit", type=count, default=_DEFAULT_LIMIT, metavar="N", help="how many (20)")
+    parser.flag("--json", help="print JSON")
+    args = parser.read(argv)
+    client = client_for(name)
+    if not args.type or "transcript" in args.type:
+        tell_of_masking(sync_transcripts(client, args.agent))
+    filters = {"type": args.type, "agent": args.agent, "thread": args.thread}
+    found = client.pages("search/", q=" ".join(args.words), limit=min(args.limit, _LARGEST_PAGE), **filters)
+    hits = list(islice(found, args.limit))
+    if args.json:
+        print_json(hits)
+    elif hits:
+        print("\n".join(map(_hit_text, hits)))
+    else:
+        tell("Nothing matches.")
+
+
+def _hit_text(hit: JSON) -> str:
+    label = {
+        "message": f"message #{hit['event_id']}{' in ' + hit['thread'] if hit['thread'] else ''}",
+        "bundle": f"{hit['bundle_id']} {hit['title']}",
+        "transcript": f"exchange {hit['position']}",
+    }[hit["type"]]
+    mark = "\x1b[1m{}\x1b[0m" if sys.stdout.isatty() else "«{}»"
+    excerpt = "".join((mark if piece["marked"] else "{}").format(safe_text(piece["text"])) for piece in hit["excerpt"])
+    return safe_line(f"{label}, {hit['agent']}, {age_text(hit['timestamp'])} ago") + f"\n  {excerpt}"

@@ -1,0 +1,79 @@
+from typing import Any, TypedDict
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.views import LoginView
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hcomsite.first_start import LOGIN_LINK_LIFETIME, login_link, owner_account
+from messaging.api.base import Endpoint
+from messaging.api.schema import documented
+from messaging.errors import Refused
+from messaging.models import OneTimeCode
+from messaging.services.credentials import redeem_code
+
+from .throttle import count_attempt, forget_attempts
+
+_TEMPLATE = "login.html"
+
+
+class _ThrottledForm(AuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        if self.errors or self.request is None:
+            return self.cleaned_data
+        attempt = self.cleaned_data["username"], self.request.META.get("REMOTE_ADDR", "")[:64]
+        try:
+            count_attempt(*attempt)
+        except Refused as refusal:
+            raise ValidationError(f"{refusal.detail} {refusal.hint}", refusal.code) from None
+        cleaned = super().clean()
+        forget_attempts(*attempt)
+        return cleaned
+
+
+class PasswordLogin(LoginView):
+    form_class = _ThrottledForm
+    template_name = _TEMPLATE
+
+    def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
+        response = super().form_invalid(form)
+        if form.has_error("__all__", "too_many_logins"):
+            response.status_code = 429
+        return response
+
+
+@require_GET
+@never_cache
+def link_login(request: HttpRequest) -> HttpResponse:
+    if redeem_code(OneTimeCode.Purpose.LOGIN, request.GET.get("code", "")):
+        auth.login(request, owner_account())
+    elif not request.user.is_authenticated:
+        return render(request, _TEMPLATE, {"link_is_spent": True}, status=403)
+    return redirect(settings.LOGIN_REDIRECT_URL)
+
+
+class LoginLinkJSON(TypedDict):
+    url: str
+    expires_in_seconds: int
+
+
+class LoginLinks(Endpoint):
+    @documented("create_login_link", answer=LoginLinkJSON, status=201)
+    def post(self, request: Request) -> Response:
+        """A link that logs a browser in as the owner, once. For the owner's device only."""
+        if not self.caller.is_owner:
+            raise Refused(
+                "forbidden", "Only the owner's device can get a login link.", "Log in with your account.", 403
+            )
+        link: LoginLinkJSON = {
+            "url": login_link(settings.HCOM_PUBLIC_URL or f"{request.scheme}://{request.get_host()}"),
+            "expires_in_seconds": int(LOGIN_LINK_LIFETIME.total_seconds()),
+        }
+        return Response(link, status=201)

@@ -1,0 +1,46 @@
+from typing import Any
+
+from django.http import QueryDict
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from messaging.api.base import Endpoint
+from messaging.api.schema import documented
+from messaging.errors import Refused
+
+from .finding import PAGE_HITS, HitJSON, search
+from .sources import TYPES
+
+
+class SearchQuery(serializers.Serializer[Any]):
+    """Parses to the keyword arguments of `search`."""
+
+    q = serializers.CharField(source="query", max_length=2000, help_text="Words, all of which must be present.")
+    type = serializers.ListField(source="types", child=serializers.ChoiceField(TYPES), required=False)
+    agent = serializers.CharField(required=False, max_length=200, help_text="Who wrote it: a name, or name:DEVICE.")
+    thread = serializers.CharField(required=False, max_length=200, help_text="Only messages in this thread.")
+    cursor = serializers.CharField(required=False, help_text="From `next`.")
+    limit = serializers.IntegerField(default=PAGE_HITS, min_value=1, max_value=100)
+
+
+def parse_search(given: QueryDict) -> dict[str, Any]:
+    parser = SearchQuery(data=given)
+    if unknown := [name for name in given if name not in parser.fields]:
+        raise Refused("unknown_filter", f"There is no filter {unknown[0]!r}.", f"Use {', '.join(parser.fields)}.")
+    if not parser.is_valid():
+        name, faults = next(iter(parser.errors.items()))
+        raise Refused(
+            "bad_filter", f"{name}: Choose from {', '.join(TYPES)}." if name == "type" else f"{name}: {faults[0]}"
+        )
+    return dict(parser.validated_data)
+
+
+class Search(Endpoint):
+    @documented("search", page_of=HitJSON, query=SearchQuery)
+    def get(self, request: Request) -> Response:
+        """Messages, bundles and the transcripts that you may read, newest first. A short page need not be the last."""
+        hits, cursor = search(self.caller, **parse_search(request.query_params))
+        following = cursor and replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+        return Response({"results": hits, "next": following})

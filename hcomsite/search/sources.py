@@ -1,0 +1,69 @@
+"""What can be searched: for each kind of row, its index, who may read it and how a match is shown."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Exists, Model, OuterRef, QuerySet
+
+from messaging.callers import Caller
+from messaging.filters import EventFilter
+from messaging.models import Event, Exchange, Message, Step
+from messaging.selectors.agents import agents_called
+from messaging.selectors.transcripts import exchanges_visible_to
+
+from . import index
+
+
+@dataclass(frozen=True)
+class Source:
+    type: str
+    index: index.Index
+    model: type[Model]
+    # The lookup of the event or exchange that a row belongs to, and of each fact that a match shows.
+    owner: str
+    facts: dict[str, str]
+    # The owners that a caller may read and has asked for, or None if that is all of them.
+    owners: Callable[[Caller, str, str], QuerySet[Any] | None]
+
+    def rows(self, keys: list[int], owners: QuerySet[Any] | None) -> QuerySet[Any]:
+        rows = self.model._default_manager.filter(**{f"{self.index.key}__in": keys}).order_by(f"-{self.index.key}")
+        # A subquery for each row, so that the database starts from the matches and not from an agent's whole history.
+        return rows if owners is None else rows.filter(Exists(owners.filter(pk=OuterRef(self.owner))))
+
+
+def _events(caller: Caller, agent: str, thread: str) -> QuerySet[Event] | None:
+    events = EventFilter.base_filters["agent"].filter(Event.objects.all(), [agent] if agent else [])
+    return events.filter(thread__name=thread) if thread else events if agent else None
+
+
+def _exchanges(caller: Caller, agent: str, thread: str) -> QuerySet[Exchange] | None:
+    if thread:
+        return Exchange.objects.none()
+    if agent:
+        return exchanges_visible_to(caller).filter(agent__in=agents_called(agent))
+    return None if caller.is_staff else exchanges_visible_to(caller)
+
+
+_EVENT_FACTS = {
+    "event_id": "event_id",
+    "timestamp": "event__timestamp",
+    "name": "event__actor",
+    "kind": "event__actor_kind",
+    "device": "event__device",
+}
+_EXCHANGE_FACTS = {"timestamp": "timestamp", "name": "agent__name", "device": "agent__device", "position": "position"}
+
+SOURCES = (
+    Source("message", index.MESSAGES, Message, "event", {**_EVENT_FACTS, "thread": "event__thread__name"}, _events),
+    Source("transcript", index.PROMPTS, Exchange, "pk", _EXCHANGE_FACTS, _exchanges),
+    Source(
+        "transcript",
+        index.STEPS,
+        Step,
+        "exchange",
+        {fact: f"exchange__{lookup}" for fact, lookup in _EXCHANGE_FACTS.items()},
+        _exchanges,
+    ),
+)
+TYPES = ("message", "bundle", "transcript")
