@@ -1,14 +1,16 @@
 """Reads the session files of coding tools, a piece at a time.
 
-A tool's reader is the module of this package that bears its name. It has two functions:
+A tool's reader is the module of this package that bears its name. It has three functions:
 
     recognises(record) -> bool                   whether this tool writes records like this one
     read(record, line_id, state) -> entries      the steps in one record; `state` is kept in the cursor
+    ends_turn(record) -> bool                    whether it marks an end of a turn that may fire no hook
 
 `line_id` stands in for the id of a record that has none.
 """
 
 import json
+import os
 from collections.abc import Iterator
 from importlib import import_module
 from itertools import islice
@@ -16,15 +18,16 @@ from pathlib import Path
 from typing import BinaryIO, TypedDict
 from zlib import crc32
 
-from hcom_cli.transcripts._entries import Entry, Record, State, storable
+from hcom_cli.transcripts._entries import Entry, Record, State, moment_of, storable
 
-__all__ = ["TOOLS", "Cursor", "Entry", "read_new", "tool_of"]
+__all__ = ["TOOLS", "Cursor", "Entry", "last_turn_end", "read_new", "tool_of"]
 
 TOOLS = tuple(sorted(module.stem for module in Path(__file__).parent.glob("[!_]*.py")))
 BATCH_ENTRIES = 500
 BATCH_BYTES = 4_000_000
 CHECKED_BYTES = 1024
 LINES_TO_RECOGNISE = 200
+TAIL_BYTES = 64_000
 
 
 class Cursor(TypedDict):
@@ -67,6 +70,15 @@ def tool_of(path: str) -> str | None:
                 if import_module(f"{__name__}.{tool}").recognises(record):
                     return tool
     return None
+
+
+def last_turn_end(tool: str, path: str) -> float:
+    """When, by the last few records, a turn was last interrupted or ended by an error; 0 if they show none."""
+    with Path(path).open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
+        records = filter(None, map(_parse, file))
+        ends = map(moment_of, filter(import_module(f"{__name__}.{tool}").ends_turn, records))
+        return max((moment.timestamp() for moment in ends if moment), default=0)
 
 
 def _parse(line: bytes) -> Record | None:

@@ -63,10 +63,19 @@ def text_of(content: object) -> str:
     return "\n".join(filter(None, texts))
 
 
+def moment_of(record: Record) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(string(record.get("timestamp")))
+    except ValueError:
+        return None
+    # The first and last years overflow when they are moved to UTC.
+    return moment if moment.tzinfo and 1 < moment.year < 9999 else None
+
+
 def step(exchange: str, key: str, kind: Kind, record: Record, text: str = "") -> Entry:
     entry = Entry(exchange=exchange, key=key, kind=kind)
-    if timestamp := _timestamp(record.get("timestamp")):
-        entry["timestamp"] = timestamp
+    if moment := moment_of(record):
+        entry["timestamp"] = moment.isoformat()
     if text:
         entry["text"] = text
     return entry
@@ -116,12 +125,3 @@ def _short_id(value: str) -> str:
     if len(value) <= MAX_ID and value.isprintable() and " " not in value:
         return value
     return sha256(value.encode("utf-8", "surrogatepass")).hexdigest()
-
-
-def _timestamp(value: object) -> str | None:
-    try:
-        moment = datetime.fromisoformat(string(value))
-    except ValueError:
-        return None
-    # The first and last years overflow when they are moved to UTC.
-    return moment.isoformat() if moment.tzinfo and 1 < moment.year < 9999 else None

@@ -20,13 +20,19 @@ from hcom_cli.transcripts._entries import (
     whole_file_hunk,
 )
 
+INTERRUPTED = "[Request interrupted"
 # Claude Code files these under the user's name, but nobody asked the model anything.
-NOT_PROMPTS = ("<local-command-", "<bash-", "<system-reminder>", "[Request interrupted")
+NOT_PROMPTS = ("<local-command-", "<bash-", "<system-reminder>", INTERRUPTED)
 
 
 def recognises(record: Record) -> bool:
     is_message = record.get("type") in ("user", "assistant") and "message" in record
     return is_message or ("sessionId" in record and "type" in record)
+
+
+def ends_turn(record: Record) -> bool:
+    text = text_of(mapping(record.get("message")).get("content"))
+    return record.get("type") == "user" and not record.get("isSidechain") and text.startswith(INTERRUPTED)
 
 
 def read(record: Record, line_id: str, state: State) -> Iterator[Entry]:

@@ -27,6 +27,10 @@ def recognises(record: Record) -> bool:
     return record.get("type") in ("session_meta", "event_msg", "response_item") and "payload" in record
 
 
+def ends_turn(record: Record) -> bool:
+    return mapping(record.get("payload")).get("type") in ("task_complete", "turn_aborted")
+
+
 def read(record: Record, line_id: str, state: State) -> Iterator[Entry]:
     payload = mapping(record.get("payload"))
     match record.get("type"), payload.get("type"):

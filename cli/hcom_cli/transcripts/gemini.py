@@ -31,6 +31,10 @@ def recognises(record: Record) -> bool:
     return "sessionId" in record and "projectHash" in record
 
 
+def ends_turn(record: Record) -> bool:
+    return record.get("type") == "info" and record.get("content") == "Request cancelled."
+
+
 def read(record: Record, line_id: str, state: State) -> Iterator[Entry]:
     message_id = string(record.get("id")) or line_id
     match record.get("type"):

@@ -1,0 +1,23 @@
+import threading
+
+from hcom_cli.arguments import Parser
+from hcom_cli.hooks.codex_launch import check_mcp_is_installed
+
+
+def main(argv: list[str], name: str | None) -> None:
+    Parser(
+        "mcp",
+        "Serve hcom's tools over MCP, on stdin and stdout. `hcom codex` sets this up by itself.",
+        ["claude mcp add hcom -- hcom mcp", "hcom mcp --name luna"],
+    ).read(argv)
+    check_mcp_is_installed()
+    import anyio
+
+    from hcom_cli.mcp_server.serving import Output, serve
+
+    output = Output()
+    anyio.run(serve, name, output)
+    output.detach()
+    for thread in threading.enumerate():
+        if thread.name == "receipt":
+            thread.join()

@@ -1,0 +1,21 @@
+"""Stands in for a coding tool: a process of its own that runs the hooks that a test asks for."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+if sys.argv[1:2] == ["queue"]:
+    with Path(os.environ["HOME"], "queued").open("a") as queue:
+        print(json.dumps(sys.argv[2:]), file=queue)
+    sys.exit()
+
+print(json.dumps({"arguments": sys.argv[1:], "environment": dict(os.environ)}), flush=True)
+for call in map(json.loads, sys.stdin):
+    with Path(call["output"]).open("w") as output:
+        # Like the real tools, through a shell. It stays in the background if it is a waiter.
+        hook = subprocess.Popen(call["command"], shell=True, stdin=subprocess.PIPE, stdout=output, stderr=output)
+    hook.stdin.write(json.dumps(call["payload"]).encode())
+    hook.stdin.close()
+    print(hook.pid if call["command"].endswith("--wait") else hook.wait(), flush=True)
