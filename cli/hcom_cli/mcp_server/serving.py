@@ -1,0 +1,74 @@
+"""The stdio server."""
+
+import io
+import json
+import sys
+from threading import Event
+from typing import Any
+
+import anyio
+from anyio.to_thread import run_sync
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+from pydantic import ValidationError
+
+from hcom_cli import __version__
+from hcom_cli.errors import CliError
+from hcom_cli.mcp_server.tools import TOOLS, Call
+from hcom_cli.sessions import acting_name, agent_of
+
+Context = ServerRequestContext[Any, Any]
+
+
+class Output(io.TextIOWrapper):
+    """Standard output, which tells a tool when its answer has left: mail is delivered only then."""
+
+    def __init__(self) -> None:
+        super().__init__(sys.stdout.buffer, encoding="utf-8", newline="\n")
+        self.awaited: dict[object, Event] = {}
+
+    def write(self, line: str) -> int:
+        written = super().write(line)
+        self.flush()
+        if flushed := self.awaited.pop(json.loads(line).get("id"), None):
+            flushed.set()
+        return written
+
+
+class Handlers:
+    def __init__(self, name: str | None, output: Output) -> None:
+        self.name, self.output = name, output
+
+    async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[tool.definition(name) for name, tool in TOOLS.items()])
+
+    async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in TOOLS:
+            return _result(f"There is no tool {params.name!r}. Use {', '.join(TOOLS)}.", is_error=True)
+        flushed = self.output.awaited[context.request_id] = Event()
+        try:
+            tool = TOOLS[params.name].model_validate(params.arguments or {})
+            return _result(await run_sync(tool.run, Call(self.agent(context), flushed)))
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+            return _result(f"Error: {'; '.join(faults)}", is_error=True)
+        except (CliError, OSError) as error:
+            return _result(f"Error: {error}", is_error=True)
+
+    def agent(self, context: Context) -> str | None:
+        """Codex says which thread is calling, so a subagent and a resumed session act under their own names."""
+        meta: dict[str, Any] = dict(context.meta or {})
+        sessions = [meta[key] for key in ("threadId", "sessionId") if isinstance(meta.get(key), str)]
+        return acting_name(self.name or next(filter(None, map(agent_of, sessions)), None))
+
+
+def _result(text: str, *, is_error: bool = False) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=is_error)
+
+
+async def serve(name: str | None, output: Output) -> None:
+    handlers = Handlers(name, output)
+    server = Server("hcom", version=__version__, on_list_tools=handlers.list_tools, on_call_tool=handlers.call_tool)
+    async with stdio_server(stdout=anyio.wrap_file(output)) as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
