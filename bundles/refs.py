@@ -3,13 +3,16 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from bundles import limits
 from messaging.errors import Refused
 from messaging.selectors.transcripts import DETAIL_LEVELS
 
 # Eighteen digits always fit a database's 64-bit integer.
 SPAN = re.compile(r"#?([0-9]{1,18})(?:\s*[-\u2013]\s*([0-9]{1,18}))?")
+_ITEM = re.compile(r"[^,\s][^,]*")
 EVENT_HINT = "Give ids or ranges, such as 100,105-110."
 TRANSCRIPT_HINT = "Give each range a detail level, such as 3-14:normal,6:full,22-30:detailed."
 
@@ -39,11 +42,16 @@ class TranscriptRef(NamedTuple):
 
 
 def parse_event_refs(values: Iterable[str]) -> list[Span]:
-    return list(dict.fromkeys(_parse_span(item, item, "event", EVENT_HINT) for item in _items(values)))
+    items = _items(values, limits.EVENTS, "events")
+    return list(dict.fromkeys(_parse_span(item, item, "event", EVENT_HINT) for item in items))
 
 
 def parse_transcript_refs(values: Iterable[str]) -> list[TranscriptRef]:
-    return list(dict.fromkeys(map(_parse_transcript_ref, _items(values))))
+    return list(dict.fromkeys(map(_parse_transcript_ref, _items(values, limits.EXCHANGES, "exchanges"))))
+
+
+def refs_to_store(events: list[Span], files: list[str], transcript: list[TranscriptRef]) -> dict[str, list[str]]:
+    return {"events": list(map(str, events)), "files": files, "transcript": list(map(str, transcript))}
 
 
 def events_not_found(refs: Iterable[Span], event_ids: Sequence[int]) -> list[str]:
@@ -74,8 +82,11 @@ def assign_exchanges(refs: Sequence[TranscriptRef], positions: Sequence[int]) ->
     return assigned
 
 
-def _items(values: Iterable[str]) -> list[str]:
-    return [item.strip() for value in values for item in value.split(",") if item.strip()]
+def _items(values: Iterable[str], limit: int, things: str) -> list[str]:
+    found = (item for value in values for item in _ITEM.finditer(value))
+    items = [item[0].rstrip() for item in islice(found, limit + 1)]
+    limits.check_count(len(items), limit, things)
+    return items
 
 
 def _parse_transcript_ref(item: str) -> TranscriptRef:

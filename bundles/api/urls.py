@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import reading, writing
+from . import portable, reading, writing
 
 urlpatterns = [
     path("handoffs/", writing.Handoffs.as_view()),
@@ -10,6 +10,7 @@ urlpatterns = [
     path("bundles/manifest/", writing.Manifest.as_view()),
     path("bundles/contents/", writing.Contents.as_view()),
     path("bundles/contents/missing/", writing.MissingContents.as_view()),
+    path("bundles/import/", portable.Import.as_view()),
     path("bundles/<str:id>/", reading.BundleDetail.as_view()),
     path("bundles/<str:id>/expand/", reading.Expansion.as_view()),
     path("bundles/<str:id>/text/", reading.Reading.as_view()),
@@ -19,4 +20,5 @@ urlpatterns = [
     path("bundles/<str:id>/file/", reading.File.as_view()),
     path("bundles/<str:id>/copies/", reading.Copies.as_view()),
     path("bundles/<str:id>/compare/", reading.Comparison.as_view()),
+    path("bundles/<str:id>/export/", portable.Export.as_view()),
 ]

@@ -97,15 +97,17 @@ def _saved_hash(bundle: Bundle, path: str, file: BundleFile | None, diff: bool) 
 
 
 def compare_files(old: Bundle, new: Bundle) -> list[ChangeJSON]:
-    """Each path's state in `new`: added, removed, changed, unchanged, or unknown if a side has no hash."""
+    """Each path's state: only_in_old, only_in_new, added, removed, changed, unchanged, or unknown (no hash)."""
     files = files_of([old, new])
-    before, after = ({file["path"]: file for file in files[one.pk] if file["size"] is not None} for one in (old, new))
+    before, after = ({file["path"]: file for file in files[one.pk]} for one in (old, new))
     return [{"path": path, "state": _change(before.get(path), after.get(path))} for path in before | after]
 
 
 def _change(before: FileJSON | None, after: FileJSON | None) -> str:
     if not before or not after:
-        return "removed" if before else "added"
+        return "only_in_old" if before else "only_in_new"
+    if before["size"] is None or after["size"] is None:
+        return "unchanged" if before["size"] == after["size"] else "added" if before["size"] is None else "removed"
     if not (before["sha256"] and after["sha256"]):
         return "unknown"
     same_text = before["lf_sha256"] == after["lf_sha256"] != "" and before["omitted"] != Omission.BINARY

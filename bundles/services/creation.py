@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 
 from bundles import limits
 from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile
-from bundles.refs import Span, TranscriptRef, parse_event_refs, parse_transcript_refs
+from bundles.refs import Span, TranscriptRef, parse_event_refs, parse_transcript_refs, refs_to_store
 from bundles.selectors.bundles import find_bundle
 from bundles.selectors.drafts import transcript_end
 from messaging.callers import Author, Caller, author_of
@@ -61,9 +61,6 @@ def plan_bundle(
     refs = refs or {}
     events, transcript = parse_event_refs(refs.get("events", [])), parse_transcript_refs(refs.get("transcript", []))
     files = list(dict.fromkeys(refs.get("files", [])))
-    limits.check_count(len(events), limits.EVENTS, "events")
-    limits.check_count(len(transcript), limits.EXCHANGES, "exchanges")
-    limits.check_count(len(files), limits.FILES, "files")
     # A client that describes its checkout has turned its folders and globs into snapshots already.
     covered = {name for snapshot in snapshots for name in (snapshot.path, snapshot.given)}
     snapshots = [*snapshots, *(Snapshot(path) for path in files if not checkout and path not in covered)]
@@ -148,11 +145,7 @@ def _new_bundle(plan: BundlePlan, author: Author) -> Bundle:
         agent=author.agent,
         parent=plan.parent,
         depth=plan.parent.depth + 1 if plan.parent else 1,
-        refs={
-            "events": list(map(str, plan.events)),
-            "files": plan.files,
-            "transcript": list(map(str, plan.transcript)),
-        },
+        refs=refs_to_store(plan.events, plan.files, plan.transcript),
         checkout=plan.checkout,
         transcript_of=plan.transcript_agent.name if plan.transcript_agent else "",
         last_position=last_position,

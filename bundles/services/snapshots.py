@@ -125,7 +125,7 @@ def freeze_files(caller: Caller, snapshots: list[Snapshot], inline: dict[str, Sc
         omitted = snapshot.omission or ("" if content else Omission.BINARY if text else Omission.UNSENT)
         has_diff = snapshot.may_hold_diff and omitted != Omission.BINARY
         diff = known.get(snapshot.diff_sha256, Screened(None)) if has_diff else Screened(None)
-        frozen.rows.append(_row(snapshot, content, diff.content, omitted, text.masked if text else 0))
+        frozen.rows.append(file_row(snapshot, content, diff.content, omitted, text.masked if text else 0))
         frozen.size += sum(one.size for one in (content, diff.content) if one)
         frozen.warnings += _warnings(snapshot, frozen.rows[-1], diff)
         held |= {
@@ -137,7 +137,9 @@ def freeze_files(caller: Caller, snapshots: list[Snapshot], inline: dict[str, Sc
     return frozen
 
 
-def _row(snapshot: Snapshot, content: Content | None, diff: Content | None, omitted: str, masked: int) -> BundleFile:
+def file_row(
+    snapshot: Snapshot, content: Content | None, diff: Content | None, omitted: str, masked: int
+) -> BundleFile:
     copied = ("path", "given", "line_ranges", "size", "lines", "modified_at", "executable", "git_status")
     fields = {name: getattr(snapshot, name) for name in (*copied, "sha256", "lf_sha256")}
     return BundleFile(**fields, content=content, diff=diff, omitted=omitted, masked=masked)

@@ -43,6 +43,8 @@ class Part:
 @dataclass(eq=False)
 class Heading:
     text: str
+    # Takes its place once anything has to be cut.
+    brief: str = ""
 
 
 def byte_size(text: str) -> int:
@@ -64,19 +66,31 @@ def pieces_of(parts: Sequence[Part]) -> Iterator[str]:
 
 def lower_to_fit(parts: Sequence[Part], room: int) -> None:
     """Lower parts until they take at most `room` bytes, or until none can go lower."""
+    for heading in {heading for part in parts for heading in part.headings}:
+        heading.text = heading.brief or heading.text
     scale = _Scale(parts)
     steps = [(stage, part, level) for part in parts for level, (stage, _) in enumerate(part.lower)]
     taken = []
-    for _, part, level in sorted(steps, key=lambda step: step[0]):
+    for stage, part, level in sorted(steps, key=lambda step: step[0]):
         if scale.size <= room:
             break
         scale.set_level(part, level + 1)
-        taken.append((part, level))
-    # One huge part may have cost many small ones their place before its own turn came. Give back what now fits.
-    for part, level in reversed(taken):
-        if part.level == level + 1:
+        taken.append((stage, part, level))
+    _give_back(taken, scale, room)
+
+
+def _give_back(taken: list[tuple[Stage, Part, int]], scale: "_Scale", room: int) -> None:
+    """One huge part may have cost many small ones their place before its own turn came. Undo what now fits.
+
+    A stage ends at the first ordinary part that does not fit, so that the older is not kept in place of the newer.
+    """
+    ended: set[Stage] = set()
+    for stage, part, level in reversed(taken):
+        if part.level == level + 1 and stage not in ended:
             scale.set_level(part, level)
             if scale.size > room:
+                if byte_size(part.shown) < room // 2:
+                    ended.add(stage)
                 scale.set_level(part, level + 1)
 
 

@@ -36,7 +36,7 @@ class Layout:
         yield from self._events()
 
     def _section(self, title: str) -> tuple[Heading, Heading]:
-        return self.top, Heading(f"\n{_RULE}\n{title}\n{_RULE}\n")
+        return self.top, Heading(f"\n{_RULE}\n{title}\n{_RULE}\n", brief=f"\n━ {title} ━\n")
 
     def _head(self, is_ancestor: bool) -> Iterator[Part]:
         bundle = self.bundle

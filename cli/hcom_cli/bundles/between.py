@@ -13,7 +13,8 @@ def diff_bundles(client: Client, old: JSON, new: JSON, changes: list[JSON]) -> l
     unsaved = {
         file["path"] for one in (old, new) for file in one["files"] if file["size"] is not None and not file["saved"]
     }
-    wanted = states.keys() - unsaved
+    # That a bundle leaves a file out does not mean that the file was deleted.
+    wanted = {path for path, state in states.items() if state != "only_in_old"} - unsaved
     before, after = (_texts(client, bundle, wanted) for bundle in (old, new))
     hunks = diff_texts({path: (before.get(path, ""), after.get(path, "")) for path in wanted})
     return [{"path": path, "state": state, "hunks": hunks.get(path)} for path, state in states.items()]

@@ -7,7 +7,7 @@ from hcom_cli.client import JSON, Client
 from hcom_cli.transcript_sync import sync_transcripts
 
 from .checkout import Checkout
-from .selection import changed_refs, choose_files, split_file_refs
+from .selection import changed_files, choose_files, split_file_refs
 from .snapshots import Snapshots
 from .transfer import upload_missing
 
@@ -32,8 +32,10 @@ def outline(client: Client, checkout: Checkout, bundle: JSON, *, changed: bool) 
         sync_transcripts(client, agent if isinstance(agent, str) else None)
     if "snapshots" in bundle:
         return bundle, None
-    files = split_file_refs(checkout, refs.get("files", [])) + (changed_refs(checkout) if changed else [])
-    snapshots = Snapshots(checkout, choose_files(checkout, files))
+    files = split_file_refs(checkout, refs.get("files", []))
+    also = changed_files(checkout) if changed else []
+    snapshots = Snapshots(checkout, choose_files(checkout, files, also))
+    files += (file.given for file in also)
     refs = {**refs, "files": list(dict.fromkeys(files))} if files else refs
     return {**bundle, "refs": refs, "checkout": checkout.describe(), "snapshots": snapshots.entries}, snapshots
 

@@ -32,7 +32,7 @@ def split_file_refs(checkout: Checkout, values: Iterable[str]) -> list[str]:
     ]
 
 
-def choose_files(checkout: Checkout, refs: Iterable[str]) -> list[ChosenFile]:
+def choose_files(checkout: Checkout, refs: Iterable[str], also: Iterable[ChosenFile] = ()) -> list[ChosenFile]:
     """Each file once. A ref that matches nothing stays, so that the bundle can say it was not found."""
     chosen: dict[Path, ChosenFile] = {}
     for ref in refs:
@@ -41,14 +41,15 @@ def choose_files(checkout: Checkout, refs: Iterable[str]) -> list[ChosenFile]:
             if earlier is not file:
                 whole = not (earlier.line_ranges and file.line_ranges)
                 earlier.line_ranges = [] if whole else earlier.line_ranges + file.line_ranges
-    return list(chosen.values())
+    return [*chosen.values(), *(file for file in also if file.location not in chosen)]
 
 
-def changed_refs(checkout: Checkout) -> list[str]:
+def changed_files(checkout: Checkout) -> list[ChosenFile]:
     if not checkout.repository:
         raise CliError(f"--changed needs a git checkout, and {checkout.directory} is not in one.")
-    locations = (checkout.root / path for path in checkout.repository.statuses())
-    return [os.path.relpath(path, checkout.directory) for path in locations if not (path.is_dir() or path.is_symlink())]
+    files = (ChosenFile(checkout.root / path, path) for path in checkout.repository.statuses())
+    # A link, in the file's own place or in a folder's above it, may lead anywhere.
+    return [file for file in files if real_path(file.location) == file.location and not file.location.is_dir()]
 
 
 def ignored_by_git(locations: Iterable[Path]) -> set[Path]:

@@ -25,6 +25,8 @@ flags, with --title, and sends the bundle in one step.
   as in 3-14:normal,6:full,22-30:detailed.
 - Describe what happened, what was decided, the state now, what went wrong and what comes next."""
 _DIFF_NOTES = {
+    "only_in_old": "is only in the first bundle",
+    "only_in_new": "is only in the second bundle",
     "new": "was not found when the bundle was made, and exists now",
     "outside": "lies outside your checkout, so it was not compared",
     "unreadable": "cannot be read",
@@ -96,7 +98,7 @@ def diff_text(changes: list[JSON]) -> str:
     for change in changes:
         path, state, hunks = safe_line(change["path"]), change["state"], change["hunks"]
         if hunks:
-            old = "/dev/null" if state == "added" else f"a/{path}"
+            old = "/dev/null" if state in ("added", "only_in_new") else f"a/{path}"
             new = "/dev/null" if state in ("removed", "not_found") else f"b/{path}"
             blocks.append(f"--- {old}\n+++ {new}\n{safe_text(hunks)}")
         elif hunks == "" and state == "changed":

@@ -1,0 +1,1 @@
+"""Export and import. docs/bundles.md describes the file."""

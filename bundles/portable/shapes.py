@@ -1,0 +1,126 @@
+"""The shapes in an export. All that is read later without a check is checked here."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from rest_framework import serializers
+
+from bundles import limits
+from bundles.api.bodies import CheckoutBody, Count, FileFacts, Hash, Items, RefsBody, Time
+from bundles.models import Omission
+from messaging.api.errors import handle_exception
+from messaging.api.fields import Body, Text
+from messaging.api.transcripts import EditBody
+from messaging.models import ActorKind, EventType
+from messaging.selectors.transcripts import DETAIL_LEVELS
+
+from .archive import damaged
+
+_LARGEST_COLUMN = 2**31 - 1
+_DEEPEST_EVENT_DATA = 8
+
+
+class _TimeText(Text):
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            datetime.fromisoformat(super().to_internal_value(data))
+        except ValueError:
+            raise serializers.ValidationError("It is not an ISO 8601 time.") from None
+        return str(data)
+
+
+class IndexShape(Body):
+    format = Text()
+    version = Count()
+    bundles = serializers.ListField(child=Hash(), allow_empty=False)
+
+
+class _FileShape(FileFacts):
+    content = Hash(allow_null=True)
+    diff = Hash(allow_null=True)
+    omitted = serializers.ChoiceField(Omission.values, allow_blank=True)
+    masked = Count(limits.FILE_BYTES)
+
+
+class _ExchangeRowShape(Body):
+    position = Count(_LARGEST_COLUMN)
+    content = Hash(allow_null=True)
+
+
+class _EventShape(Body):
+    id = Count()
+    timestamp = _TimeText()
+    type = serializers.ChoiceField(EventType.values)
+    instance = Text(max_length=200)
+    data = serializers.DictField()  # type: ignore[assignment]
+
+    def validate_data(self, data: dict[str, Any]) -> dict[str, Any]:
+        if not _is_shallow(data, _DEEPEST_EVENT_DATA):
+            raise serializers.ValidationError("It is nested too deeply.")
+        return data
+
+
+def _is_shallow(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    return levels > 0 and all(_is_shallow(item, levels - 1) for item in (value.values() if isinstance(value, dict) else value))
+
+
+class RecordShape(Body):
+    bundle_id = serializers.RegexField(r"^bundle:[a-f][0-9a-f]{7}\Z")
+    extends = Text(allow_null=True)
+    title = Text()
+    description = Text()
+    created_by = Text(max_length=200)
+    author_kind = serializers.ChoiceField(ActorKind.values)
+    created_at = Time()
+    transcript_of = Text(max_length=200)
+    redacted = serializers.BooleanField()
+    refs = RefsBody()
+    checkout = CheckoutBody()
+    files = Items(child=_FileShape(), limit=limits.FILES, things="files")
+    exchanges = Items(child=_ExchangeRowShape(), limit=limits.EXCHANGES, things="exchanges")
+    events = Items(child=_EventShape(), limit=limits.EVENTS, things="events")
+
+
+class _ToolShape(Body):
+    name = Text()
+    is_error = serializers.BooleanField()
+    file = Text(required=False)
+    command = Text(required=False)
+    input = Text(required=False)
+    output = Text(required=False)
+    exit_code = serializers.IntegerField(required=False, min_value=-(2**63), max_value=2**63 - 1)
+
+
+class _ErrorShape(Body):
+    tool = Text()
+    content = Text()
+
+
+class ExchangeShape(Body):
+    position = Count()
+    timestamp = _TimeText()
+    detail = serializers.ChoiceField(DETAIL_LEVELS)
+    user = Text()
+    action = Text()
+    answer = Text(required=False)
+    files = serializers.ListField(child=Text())
+    tools = serializers.ListField(child=_ToolShape())
+    edits = serializers.ListField(child=EditBody(), required=False)
+    errors = serializers.ListField(child=_ErrorShape(), required=False)  # type: ignore[assignment]
+    injected = serializers.ListField(child=Text(), required=False)
+    redacted = serializers.BooleanField()
+
+
+@cache
+def _parser(shape: type[Body]) -> Body:
+    return shape()
+
+
+def parse(shape: type[Body], value: Any, name: str) -> dict[str, Any]:
+    try:
+        return dict(_parser(shape).run_validation(value))
+    except serializers.ValidationError as error:
+        raise damaged(f"in {name}, {handle_exception(error, None).data['detail']}") from None
