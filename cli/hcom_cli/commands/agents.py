@@ -47,7 +47,9 @@ def start(argv: list[str], name: str | None) -> None:
     if args.json:
         print_json(agent)
         return
-    print(f"[hcom:{agent['name']}]\n{primer(agent['name'], hooked=bool(session_id))}")
+    from hcom_cli.hooks.install import reach_this_session
+
+    print(f"[hcom:{agent['name']}]\n{primer(agent['name'], hooked=reach_this_session())}")
     if not session_id:
         print(f"Pass --name {agent['name']} to each command, or set HCOM_NAME={agent['name']}.")
     if agent["unread_count"]:

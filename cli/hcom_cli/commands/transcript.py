@@ -16,6 +16,10 @@ _DEFAULT_LAST = 10
 def main(argv: list[str], name: str | None) -> None:
     if argv[:1] == ["timeline"]:
         _timeline(argv[1:], name)
+    elif argv[:1] == ["search"]:
+        from .search import search_transcripts
+
+        search_transcripts(argv[1:], name)
     else:
         _read(argv, name)
 
