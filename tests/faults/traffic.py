@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import NamedTuple
@@ -40,7 +39,7 @@ class Run(NamedTuple):
     """One `hcom listen`."""
 
     shown: list
-    succeeded: bool
+    exit_status: int
 
 
 class Listener:
@@ -48,23 +47,27 @@ class Listener:
 
     def __init__(self, server, name):
         self._server, self.name, self.runs, self._process = server, name, [], None
+        self.dies_when_it_shows_mail = False
 
     def listen_until(self, ending):
         while not ending.wait(0.2):
             self.listen(1)
 
     def listen(self, seconds):
-        process = self._process = self._server.spawn("listen", seconds, "--json", "--name", self.name)
+        arguments = ("listen", seconds, "--json", "--name", self.name)
+        with self._server.spawn(*arguments, stderr=subprocess.DEVNULL) as self._process:
+            output = self._process.stdout.readline()
+            if output and self.dies_when_it_shows_mail:
+                self.dies_when_it_shows_mail = False
+                self.kill()
+            output += self._process.stdout.read()
         # A killed process may leave half a line.
-        lines = process.communicate(timeout=PATIENCE)[0].split("\n")[:-1]
-        self.runs.append(Run([json.loads(line)["event_id"] for line in lines], process.returncode == 0))
+        shown = [json.loads(line)["event_id"] for line in output.split("\n")[:-1]]
+        self.runs.append(Run(shown, self._process.returncode))
 
     def kill(self):
-        """Returns whether it was running."""
-        if (process := self._process) is None or process.poll() is not None:
-            return False
-        process.kill()
-        return True
+        if self._process:
+            self._process.kill()
 
 
 class Follower:
@@ -112,9 +115,11 @@ class Traffic:
     def wait_for(self, confirmed):
         eventually(lambda: sum(sender.count() for sender in self.senders) >= confirmed, PATIENCE)
 
-    def kill_a_listener(self, random):
-        time.sleep(random.random() / 10)
-        eventually(lambda: random.choice(self.listeners).kill(), PATIENCE)
+    def kill_listeners(self, random):
+        """One now, whatever it is doing, and another between showing mail and confirming it."""
+        now, later = random.sample(self.listeners, 2)
+        now.kill()
+        later.dies_when_it_shows_mail = True
 
     def finish(self):
         """Lets every client catch up."""
@@ -123,6 +128,7 @@ class Traffic:
         for loop in self._loops:
             loop.result()
         for listener in self.listeners:
+            listener.dies_when_it_shows_mail = False
             listener.listen(0)
         while self.follower.look():
             pass
