@@ -2,11 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 DEV_INSTALLED := .venv/installed-dev
-PYTEST := $(BIN)/pytest -n auto --ignore tests/faults
+PYTEST := $(BIN)/pytest -n auto --ignore tests/faults --ignore tests/install
 # The checks load the settings, which must not touch the developer's own state folder.
 SCRATCH := HCOM_DIR=.cache/state HCOM_DATABASE_URL=
 
-.PHONY: run install test test-postgres test-agents test-faults check schema pins bench
+.PHONY: run install test test-postgres test-agents test-faults test-install check schema pins bench
 
 run: $(INSTALLED)
 	$(BIN)/hcom-server serve $(ARGS)
@@ -24,6 +24,9 @@ test-agents: $(DEV_INSTALLED)
 
 test-faults: $(DEV_INSTALLED)
 	$(BIN)/pytest tests/faults $(ARGS)
+
+test-install: $(DEV_INSTALLED)
+	$(BIN)/pytest tests/install $(ARGS)
 
 bench: $(DEV_INSTALLED)
 	$(BIN)/python -m tests.benchmarks.run $(ARGS)

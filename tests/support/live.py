@@ -37,13 +37,13 @@ def postgres_execute(sql):
 class Machine:
     """A HOME, a state folder and a working folder."""
 
-    def __init__(self, root, **variables):
-        self.root = Path(root)
+    def __init__(self, root, *, commands=BIN, **variables):
+        self.root, self.commands = Path(root), commands
         self.home, self.state, self.cwd = self.root / "home", self.root / "state", self.root / "work"
         for folder in (self.home, self.cwd):
             folder.mkdir(parents=True, exist_ok=True)
         self.env = {
-            "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+            "PATH": f"{commands}{os.pathsep}{os.environ['PATH']}",
             "HOME": str(self.home),
             "HCOM_DIR": str(self.state),
             "HCOM_DEBUG": "1",
@@ -68,7 +68,7 @@ class Machine:
         return result
 
     def hcom(self, *arguments, **options):
-        return self.run([BIN / "hcom", *map(_word, arguments)], **options)
+        return self.run([self.commands / "hcom", *map(_word, arguments)], **options)
 
     def json(self, *arguments, **options):
         return json.loads(self.hcom(*arguments, **options).stdout)
@@ -82,7 +82,7 @@ class Machine:
 
     def spawn(self, *arguments, env=None, **options):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        command = [BIN / "hcom", *map(_word, arguments)]
+        command = [self.commands / "hcom", *map(_word, arguments)]
         return subprocess.Popen(command, cwd=self.cwd, env={**self.env, **(env or {})}, **{**pipes, **options})
 
 
@@ -107,11 +107,11 @@ class Server(Machine):
             shutil.copytree(template.state, self.state)
 
     def manage(self, *arguments, **options):
-        return self.run([BIN / "hcom-server", *map(_word, arguments)], **options)
+        return self.run([self.commands / "hcom-server", *map(_word, arguments)], **options)
 
     def start(self, *arguments):
         """After the first start, it keeps its port."""
-        command = [BIN / "hcom-server", "serve", "--port", str(self.port), *arguments]
+        command = [self.commands / "hcom-server", "serve", "--port", str(self.port), *arguments]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 command, cwd=self.cwd, env=self.env, stdout=subprocess.PIPE, stderr=log, text=True, umask=0o022
