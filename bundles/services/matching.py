@@ -16,8 +16,8 @@ from messaging.selectors.transcripts import at_detail, present_exchanges
 
 from .contents import content_of, store_contents
 
-# SQLite refuses a condition that is more than 1,000 deep.
-_SPANS_PER_QUERY = 250
+# With many more, the planner gives up on the index and reads the whole log.
+_RANGES_PER_QUERY = 20
 _EXCHANGES_PER_BATCH = 50
 # Transcripts are masked as they are uploaded, which leaves one of these.
 _MARKS_OF_SECRETS = (MASK.encode(), b"[not stored: ")
@@ -75,8 +75,11 @@ def freeze_exchanges(transcript: QuerySet[Exchange], refs: Sequence[TranscriptRe
 def _within(rows: QuerySet[Any, Any], column: str, spans: Sequence[Span], limit: int, things: str) -> list[Any]:
     """Ascending. It reads at most one row past the limit, however wide the spans are."""
     found: list[Any] = []
-    for batch in _batches(merge_spans(spans), _SPANS_PER_QUERY):
-        condition = Q(*((f"{column}__range", tuple(span)) for span in batch), _connector=Q.OR)
+    merged = merge_spans(spans)
+    conditions = [Q((f"{column}__in", [span.first for span in merged if span.width == 1]))]
+    for batch in _batches([span for span in merged if span.width > 1], _RANGES_PER_QUERY):
+        conditions.append(Q(*((f"{column}__range", tuple(span)) for span in batch), _connector=Q.OR))
+    for condition in conditions:
         found += rows.filter(condition)[: limit + 1 - len(found)]
         limits.check_count(len(found), limit, things)
     return sorted(found)

@@ -1,0 +1,78 @@
+import json
+import shutil
+
+from tests.cli.bundles.project import AUTH, Project, line_of
+from tests.support.live import Server
+
+HANDOFF = ("handoff", "@nova", "--name", "luna", "--title", "Auth fix", "--description", "Expiry is left")
+
+
+def test_all_is_there_in_another_clone_after_the_author_and_its_folder_are_gone(server, project, tmp_path):
+    reader, nova = project.clone("reader"), server.agent("nova")
+    transcript = project.start_luna()
+    nova.send("Please fix the token check", ["@luna"])
+    project.write({"auth.py": AUTH + "fixed\n"})
+    project.hcom(*HANDOFF)
+    project.hcom("stop", "luna")
+    shutil.rmtree(project.root)
+    transcript.unlink()
+
+    (mail,) = nova.inbox()
+    bundle = mail["bundle_id"]
+    assert mail["intent"] == "request"
+    text = reader.cat(bundle, folder="src")
+    assert "Drift: you are at the same commit. Files: 1 changed, 1 unchanged." in text
+    assert line_of(text, "auth.py").endswith(") changed (+0 -1 lines)")
+    for said in (
+        "Fix the token check in auth.py",
+        "I wrote NOTES.md.",
+        "belongs in valid()",
+        "Please fix the token check",
+    ):
+        assert said in text
+    assert reader.hcom("bundle", "file", bundle, "auth.py").stdout == AUTH + "fixed\n"
+    assert reader.hcom("bundle", "file", bundle, "../NOTES.md", folder="src").stdout == "notes\n"
+    reader.git("apply", input=reader.hcom("bundle", "file", bundle, "auth.py", "--diff").stdout)
+    assert "Files: 2 unchanged." in reader.cat(bundle)
+
+    reader.hcom("bundle", "export", bundle, "-o", "../out.zip")
+    with Server(tmp_path / "elsewhere") as elsewhere:
+        abroad = Project(elsewhere.start(), reader.root)
+        for _ in range(2):
+            assert abroad.hcom("bundle", "import", "../out.zip").stdout == f"{bundle}\n"
+        here, there = (json.loads(one.cat(bundle, "--json", "--contents")) for one in (reader, abroad))
+        assert there == here | {"imported": True, "event_id": 1}
+        assert "not a bundle export" in abroad.hcom("bundle", "import", "auth.py", status=1).stderr
+
+
+def test_a_dry_run_shows_what_would_go_and_the_next_handoff_extends_the_last(server, project):
+    project.start_luna()
+    nova = server.agent("nova")
+    project.write({".env": "A=1\n"})
+    preview = project.hcom(*HANDOFF, "--changed", "--dry-run").stdout
+    for line in ("Transcript: 1-3:full", "  auth.py (391 B)", "  .env (not saved: a key or .env file)"):
+        assert line in preview.splitlines()
+    assert (nova.inbox(), server.json("bundle", "--json")) == ([], [])
+    first, second = (server.json(*HANDOFF, "--json")["bundle_id"] for _ in range(2))
+    shown = server.json("bundle", second, "--json")
+    assert (shown["extends"], shown["exchange_count"], shown["file_count"]) == (first, 0, 0)
+
+
+def test_an_edited_file_outside_the_checkout_is_not_taken_unasked(server, project):
+    (private := server.home / "diary.txt").write_text("private")
+    edit = {"exchange": "1", "key": "1", "kind": "tool", "edits": [{"file": str(private), "diff": ""}]}
+    server.agent("luna").post("agents/luna/transcript/", {"entries": [edit]})
+    server.agent("nova")
+    result = project.hcom(*HANDOFF, "--json")
+    assert f"{private} was edited but lies outside this checkout" in result.stderr
+    assert server.json("bundle", json.loads(result.stdout)["bundle_id"], "--json")["file_count"] == 0
+
+
+def test_a_stopped_agents_work_can_be_prepared_and_bundled_by_the_printed_command(server, project):
+    project.start_luna()
+    project.hcom("stop", "luna")
+    text = project.hcom("bundle", "prepare", "--for", "luna").stdout
+    assert "Fix the token check" in text and "FILES (2)\n  auth.py\n  NOTES.md\n" in text
+    made = server.shell(text.partition("CREATE:\n")[2])
+    assert made.stderr == ""
+    assert "TRANSCRIPT (1 entries) of luna" in project.cat(made.stdout.strip())

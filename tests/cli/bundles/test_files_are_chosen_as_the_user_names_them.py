@@ -1,0 +1,101 @@
+import json
+import os
+import pty
+import termios
+
+from tests.bundles.making import GITHUB_TOKEN, exchange
+from tests.cli.bundles.project import AUTH, Project
+
+
+def files_of(project, *flags, **options):
+    bundle = project.create(*flags, **options)
+    return {file["path"]: file for file in project.machine.client().get(f"bundles/{bundle}/expand/")["files"]}
+
+
+def test_folders_and_globs_leave_out_ignored_files_and_links(server, project):
+    project.write({"src/deep/b.py": "b", "src/debug.log": "x", "build/c.py": "c"})
+    (server.home / "private.py").write_text("private")
+    (project.root / "src" / "link.py").symlink_to(server.home / "private.py")
+    assert list(files_of(project, "--files", "src")) == ["src/app.py", "src/deep/b.py"]
+    assert list(files_of(project, "--files", "**/*.py")) == ["auth.py", "src/app.py", "src/deep/b.py"]
+    assert list(files_of(project, "--files", "../*.md,.", folder="src/deep/..")) == [
+        "NOTES.md",
+        "src/app.py",
+        "src/deep/b.py",
+    ]
+    assert list(files_of(project, "--changed")) == ["src/deep/b.py"]
+    assert files_of(project, "--files", "build/")["build/c.py"]["omitted"] == "ignored"
+
+
+def test_a_name_that_exists_is_taken_as_it_stands(project):
+    names = ["app/[id]/page.tsx", "a,b.txt", "odd:12", ":(top)x", 'naïve "quoted" file', "-dash"]
+    project.commit("Add odd names", dict.fromkeys(names, "old\n"))
+    project.write(dict.fromkeys(names, "new\n"))
+    files = files_of(project, *(word for name in names for word in ("--files", name)))
+    assert list(files) == names
+    assert all(file["diff"].endswith("-old\n+new\n") for file in files.values())
+
+
+def test_lines_are_shown_and_a_backwards_range_is_refused(project):
+    text = project.cat(project.create("--files", "auth.py:10-11,auth.py:50-60"))
+    assert "--- auth.py:10-11 ---\n    line 10\n    line 11\n\n--- auth.py:50-50 ---\n    line 50\n" in text
+    refused = project.hcom("bundle", "create", "T", "--description", "D", "--files", "auth.py:40-10", status=1)
+    assert "auth.py:40-10" in refused.stderr
+
+
+def test_changed_takes_staged_unstaged_new_and_deleted_files_whatever_git_is_set_to(project):
+    for setting, value in (("diff.noprefix", "true"), ("color.ui", "always"), ("diff.external", "false")):
+        project.git("config", setting, value)
+    project.write({"auth.py": AUTH + "staged\n"})
+    project.git("add", "auth.py")
+    project.write({"auth.py": AUTH + "staged\nunstaged\n", "new.py": "new\n"})
+    (project.root / "NOTES.md").unlink()
+    files = files_of(project, "--changed", folder="src")
+    assert {path: file["git_status"] for path, file in files.items()} == {
+        "NOTES.md": "deleted",
+        "auth.py": "modified",
+        "new.py": "untracked",
+    }
+    assert files["auth.py"]["diff"].endswith("+staged\n+unstaged\n") and "-notes" in files["NOTES.md"]["diff"]
+
+
+def test_a_repository_with_no_commit_yet_works(server):
+    fresh = Project(server, server.cwd)
+    fresh.git("init")
+    fresh.write({"a.py": "a\n"})
+    fresh.git("add", "a.py")
+    assert "Files: 1 unchanged." in fresh.cat(fresh.create("--changed"))
+
+
+def test_neither_an_env_file_nor_a_key_in_a_transcript_is_stored_and_the_author_is_told(server, project):
+    project.write({".env": "WORD=env-file-value\n", "debug.log": "ignored-file-value\n"})
+    (project.root / "innocent.txt").symlink_to(".env")
+    luna = server.agent("luna")
+    luna.post("agents/luna/transcript/", {"entries": exchange(1, output=GITHUB_TOKEN)})
+    flags = ["--files", "innocent.txt,debug.log", "--transcript", "1:detailed", "--name", "luna"]
+    result = project.hcom("bundle", "create", "T", "--description", "D", *flags)
+    assert result.stderr.splitlines() == [
+        "Warning: .env goes in as metadata only: a key or .env file.",
+        "Warning: debug.log goes in as metadata only: git ignores it.",
+        "Warning: Credentials are masked in the transcript, in 1.",
+    ]
+    stored = project.cat(result.stdout.strip(), "--contents").encode()
+    stored += b"".join(path.read_bytes() for path in server.state.rglob("*") if path.is_file())
+    assert [text for text in ("env-file-value", "ignored-file-value", GITHUB_TOKEN) if text.encode() in stored] == []
+
+
+def test_a_terminal_gets_a_progress_bar_unless_the_server_has_the_content(server, project):
+    project.write({"big.txt": "some text\n" * 150_000})
+
+    def terminal_output():
+        screen, line = pty.openpty()
+        termios.tcsetwinsize(line, (24, 80))
+        with server.spawn("bundle", "create", "T", "--description", "D", "--changed", "--json", stderr=line) as process:
+            assert json.load(process.stdout)["bundle_id"]
+        os.write(line, b"end")
+        shown = os.read(screen, 65536)
+        os.close(screen), os.close(line)
+        return shown
+
+    assert b"Uploading" in terminal_output()
+    assert terminal_output() == b"end"
