@@ -15,8 +15,9 @@ from django.http import QueryDict
 from . import limits
 from .callers import BIGBOSS
 from .errors import Refused
-from .models import Agent, Delivery, Event, EventType, Intent, Status
+from .models import Delivery, Event, EventType, Intent, Status, Thread
 from .selectors.agents import agents_called
+from .selectors.membership import Named, among, are_few
 
 Rows = TypeVar("Rows", bound=QuerySet[Any, Any])
 _MOST_REPEATS = 50
@@ -82,8 +83,12 @@ class _TimeFilter(filters.IsoDateTimeFilter):  # type: ignore[misc]
     def filter(self, qs: Rows, value: datetime | None) -> Rows:
         if value and not 1970 <= value.year <= 9000:
             raise Refused("bad_filter", f"The year {value.year} is out of range.")
-        narrowed: Rows = super().filter(qs, value)
-        return narrowed
+        if not value:
+            return qs
+        # Times are not in the order of ids, since a transcript's events keep their own.
+        within = Q(**{f"timestamp__{self.lookup_expr}": value})
+        matches = Event.objects.filter(within)
+        return qs.filter(Q(pk__in=matches.values("pk")) if are_few(matches) else within)
 
 
 def _by(typed: str) -> Q:
@@ -92,9 +97,17 @@ def _by(typed: str) -> Q:
     return Q(actor__in=names, device=device_id.upper()) if device_id else Q(actor__in=names)
 
 
-def _to(typed: str) -> Q:
+def _received(typed: str) -> Named:
     recipient = Q(agent=None) if typed.removeprefix("@").lower() == BIGBOSS else Q(agent__in=agents_called(typed))
-    return Q(id__in=Delivery.objects.filter(recipient).values("message"))
+    return Named(Delivery.objects.filter(recipient), "message_id")
+
+
+def _sent(typed: str) -> Named:
+    return Named(Event.objects.filter(_by(typed), type=EventType.MESSAGE))
+
+
+def _has_member(typed: str) -> Q:
+    return among(Named(Thread.members.through.objects.filter(agent__in=agents_called(typed)), "thread_id"))
 
 
 def _edited(path: str) -> Q:
@@ -121,9 +134,11 @@ class EventFilter(filters.FilterSet):  # type: ignore[misc]
     thread = AnyOf(lambda name: Q(thread__name=name))
     intent = AnyOf(lambda intent: Q(message__intent=intent), allowed=Intent.values)
     reply_to = IdFilter(field_name="message__reply_to", help_text="Replies to this message.")
-    mention = AnyOf(_to, help_text="Messages to this agent, or to bigboss.")
+    mention = AnyOf(
+        lambda name: among(_received(name), in_id_order=True), help_text="Messages to this agent, or to bigboss."
+    )
     participant = AnyOf(
-        lambda name: _to(name) | Q(id__in=Event.objects.filter(_by(name), type=EventType.MESSAGE).values("id")),
+        lambda name: among(_received(name), _sent(name), in_id_order=True),
         help_text="Messages from or to this agent.",
     )
     status = AnyOf(lambda status: Q(status=status), allowed=Status.values)
@@ -155,6 +170,4 @@ class AgentFilter(filters.FilterSet):  # type: ignore[misc]
 
 
 class ThreadFilter(filters.FilterSet):  # type: ignore[misc]
-    member = AnyOf(
-        lambda name: Q(id__in=Agent.threads.through.objects.filter(agent__in=agents_called(name)).values("thread"))
-    )
+    member = AnyOf(_has_member)

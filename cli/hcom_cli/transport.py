@@ -87,6 +87,7 @@ class Transport:
         self._session = requests.Session()
         # A proxy cannot reach our loopback, and must not see the token.
         self._session.trust_env = not is_loopback(url)
+        self._session.verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
         # Set as auth, not as a header, or an entry in ~/.netrc would replace it.
         self._session.auth = self._sign
 

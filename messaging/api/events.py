@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -63,8 +63,14 @@ class Events(EventListing):
         return self.list_or_wait(Event.objects.all(), EventFilter, present_events, wakeups.EVENTS)
 
 
+class _Frame(TypedDict):
+    id: str
+    # An event, as JSON.
+    data: NotRequired[str]
+
+
 class EventStream(Endpoint):
-    @documented("stream_events", answer=str, filters=EventFilter, media_type="text/event-stream")
+    @documented("stream_events", answer=_Frame, filters=EventFilter, media_type="text/event-stream")
     def get(self, request: Request) -> HttpResponse:
         """The log as server-sent events. It starts after `Last-Event-ID`, else after `after`, else from now."""
         filters = request.query_params.copy()

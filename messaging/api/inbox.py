@@ -12,7 +12,7 @@ from messaging.services.agents import confirm_receipt
 
 from .base import Endpoint
 from .events import wait_field
-from .fields import Body
+from .fields import Body, ListOf
 from .paging import next_url
 from .schema import documented
 from .wire import to_json
@@ -45,7 +45,7 @@ class InboxView(Endpoint):
 
 
 class ReceiptsBody(Body):
-    event_ids = serializers.ListField(
+    event_ids = ListOf(
         child=serializers.IntegerField(min_value=1, max_value=limits.LARGEST_ID), max_length=limits.LARGEST_PAGE_ROWS
     )
 

@@ -22,7 +22,7 @@ from messaging.services.sending import SentJSON, send_message
 
 from .base import Endpoint
 from .events import EventListing, WaitingPageQuery, page_of_events
-from .fields import Body, Text
+from .fields import Body, ListOf, Text
 from .paging import PAGING_PARAMETERS, PageQuery, paginate
 from .schema import documented
 
@@ -35,7 +35,7 @@ class _ReplyTo(serializers.CharField):
 class MessageBody(Body):
     """Parses to the keyword arguments of `send_message`."""
 
-    to = serializers.ListField(child=Text(), required=False, help_text='Targets, such as "@luna".')
+    to = ListOf(child=Text(), required=False, help_text='Targets, such as "@luna".')
     text = Text()
     intent = Text(required=False, allow_null=True, help_text="inform (the default), request or ack.")
     reply_to = _ReplyTo(required=False, allow_null=True, help_text='123 or "123:BOXE".')

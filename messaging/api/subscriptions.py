@@ -10,14 +10,12 @@ from messaging.models import Subscription
 from messaging.services.subscriptions import subscribe, unsubscribe
 
 from .base import Endpoint
-from .fields import Body, Text
+from .fields import Body, DictOf, ListOf, Text
 from .schema import documented
 
 
 class SubscribeBody(Body):
-    filters = serializers.DictField(
-        child=serializers.ListField(child=Text()), help_text='The filters of `events/`, such as {"type": ["life"]}.'
-    )
+    filters = DictOf(child=ListOf(child=Text()), help_text='The filters of `events/`, such as {"type": ["life"]}.')
     once = serializers.BooleanField(required=False, help_text="End it after the first notice.")
 
 

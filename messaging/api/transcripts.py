@@ -12,15 +12,15 @@ from messaging.selectors.agents import find_agent
 from messaging.selectors.transcripts import (
     DETAIL_LEVELS,
     ExchangeJSON,
-    exchanges_visible_to,
     parse_positions,
     present_exchanges,
+    timeline_of,
     transcript_of,
 )
 from messaging.services.transcripts import PROMPT, store_entries
 
 from .base import Endpoint
-from .fields import Body, Text
+from .fields import Body, ListOf, Text
 from .paging import PageQuery, paginate
 from .schema import documented
 
@@ -56,11 +56,11 @@ class EntryBody(Body):
     output = Text(required=False)
     is_error = serializers.BooleanField(required=False)
     exit_code = serializers.IntegerField(required=False, min_value=-limits.LARGEST_ID, max_value=limits.LARGEST_ID)
-    edits = serializers.ListField(child=EditBody(), required=False)
+    edits = ListOf(child=EditBody(), required=False)
 
 
 class TranscriptBody(Body):
-    entries = serializers.ListField(child=EntryBody(), max_length=_ENTRIES_PER_UPLOAD)
+    entries = ListOf(child=EntryBody(), max_length=_ENTRIES_PER_UPLOAD)
 
 
 class _StoredJSON(TypedDict):
@@ -103,7 +103,7 @@ class Timeline(Endpoint):
     @documented("read_timeline", page_of=_TimelineJSON, query=_TimelineQuery)
     def get(self, request: Request) -> Response:
         """The exchanges of all the agents whose transcripts you may read, newest first."""
-        query, exchanges = self.query(_TimelineQuery), exchanges_visible_to(self.caller).select_related("agent")
+        query, exchanges = self.query(_TimelineQuery), timeline_of(self.caller)
         page = paginate(request, exchanges, query, order="desc", sorted_by="timestamp")
         names = [address(row.agent.name, row.agent.device_id, self.caller.device_id) for row in page.rows]
         shown = present_exchanges(page.rows, query["detail"])

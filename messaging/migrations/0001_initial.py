@@ -247,6 +247,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='event',
+            index=models.Index(fields=['context', 'id'], name='events_by_context'),
+        ),
+        migrations.AddIndex(
+            model_name='event',
             index=models.Index(fields=['actor', 'id'], name='events_by_actor'),
         ),
         migrations.AddIndex(

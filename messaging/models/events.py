@@ -75,6 +75,7 @@ class Event(models.Model):
             _sparse_index("thread", Q(thread__isnull=False)),
             _sparse_index("exchange", Q(exchange__isnull=False)),
             models.Index(name="events_by_status", fields=["status", "id"]),
+            models.Index(name="events_by_context", fields=["context", "id"]),
         ]
 
     def __str__(self) -> str:

@@ -11,6 +11,7 @@ from messaging.callers import Caller
 from messaging.errors import Refused
 from messaging.models import Agent, Exchange, Step, StepKind
 
+from .membership import Named, among
 from .messages import REDACTION_MARK
 
 DETAIL_LEVELS = ("normal", "full", "detailed")
@@ -61,6 +62,11 @@ def exchanges_visible_to(caller: Caller) -> QuerySet[Exchange]:
     if caller.is_whole_device:
         return Exchange.objects.filter(agent__device=caller.device_id)
     return Exchange.objects.filter(agent=caller.only_agent_id) if caller.only_agent_id else Exchange.objects.none()
+
+
+def timeline_of(caller: Caller) -> QuerySet[Exchange]:
+    """The same, for listing in the order of time."""
+    return Exchange.objects.filter(among(Named(exchanges_visible_to(caller)))).prefetch_related("agent")
 
 
 def transcript_of(caller: Caller, agent: Agent) -> QuerySet[Exchange]:

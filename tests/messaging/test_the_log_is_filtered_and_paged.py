@@ -42,10 +42,18 @@ def story(device, luna, nova, kira):
     ],
     ids=str,
 )
-def test_each_filter(luna, story, query, expected):
+@pytest.mark.parametrize("few", [0, 500], ids=["walking the log", "gathering ids"])
+def test_each_filter(luna, story, query, expected, few, monkeypatch):
+    monkeypatch.setattr("messaging.selectors.membership._FEW", few)
     assert [event["id"] for event in luna.get("events/", **query)["results"]] == [
         story[key] for key in expected.split()
     ]
+
+
+@pytest.mark.parametrize("few", [0, 500])
+def test_threads_by_member(luna, story, few, monkeypatch):
+    monkeypatch.setattr("messaging.selectors.membership._FEW", few)
+    assert [len(luna.get("threads/", member=name)["results"]) for name in ("nova", "kira")] == [1, 0]
 
 
 @pytest.mark.parametrize("path", ["events/", "messages/", "agents/", "threads/", "inbox/", "requests/", "transcripts/"])
