@@ -1,4 +1,5 @@
 import base64
+import io
 from typing import Any, TypedDict
 
 from django.http import HttpResponse
@@ -75,8 +76,9 @@ class Reading(Endpoint):
         return self._text(id, self.body(ReadingBody))
 
     def _text(self, id: str, options: dict[str, Any]) -> HttpResponse:
-        pieces = read_bundle(find_bundle(id), self.caller.device_id, **options)
-        return HttpResponse(pieces, content_type="text/plain; charset=utf-8")
+        text = io.BytesIO()
+        text.writelines(map(str.encode, read_bundle(find_bundle(id), self.caller.device_id, **options)))
+        return HttpResponse(text.getvalue(), content_type="text/plain; charset=utf-8")
 
 
 class _FilesJSON(TypedDict):

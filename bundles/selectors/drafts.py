@@ -9,11 +9,12 @@ from typing import TypedDict
 from django.db.models import QuerySet
 
 from bundles import limits
+from bundles.models import Bundle
 from bundles.refs import Span, spans_of
 from hcom_cli.text.terminal import indented
 from messaging.callers import Caller, address
 from messaging.errors import Refused
-from messaging.models import Agent, Delivery, Event, EventType, Step
+from messaging.models import Agent, Delivery, Event, EventType, Message, Step
 from messaging.selectors.agents import find_agent
 from messaging.selectors.events import EventJSON, event_rows, present_events
 from messaging.selectors.transcripts import ExchangeJSON, present_exchanges
@@ -93,29 +94,42 @@ def draft_handoff(caller: Caller, *, detail: str, directory: str = "") -> Handof
     """The acting agent's exchanges, messages and edits since its last bundle: the latest, if they are too many."""
     agent = caller.acting_agent()
     last = agent.bundles.order_by("-event").first()
-    recent = _recent_events(agent, last.event_id if last else 0, limits.EVENTS + 1)
-    ids = set(recent["messages_to"] + recent["messages_from"] + recent["file_operations"])
-    if last:
-        ids -= set(Event.objects.filter(message__bundle_id=last.pk).values_list("id", flat=True))
-    edits = Event.objects.filter(pk__in=recent["file_operations"]).order_by("id").values_list("detail", flat=True)
-    files = _paths(edits, agent, directory)
-    first, end = last.last_position if last else 0, transcript_end(agent)
-    # The last bundle was made in the middle of an exchange. That one goes again if it went on.
-    if not last or _steps(agent, first).count() <= last.last_step_count:
-        first += 1
-    counts = [(len(ids), limits.EVENTS, "events"), (len(files), limits.FILES, "files")]
-    counts.append((end[0] - first + 1, limits.EXCHANGES, "exchanges"))
-    warnings = [f"Only the latest {limit:,} {things} go in." for count, limit, things in counts if count > limit]
+    ids, edited = _events_since(agent, last)
+    files, positions = _paths(edited, agent, directory), _positions_since(agent, last)
+    counts = (
+        (ids, limits.EVENTS, "events"),
+        (files, limits.FILES, "files"),
+        (positions, limits.EXCHANGES, "exchanges"),
+    )
+    warnings = [f"Only the latest {limit:,} {things} go in." for some, limit, things in counts if len(some) > limit]
     if last and last.depth == limits.CHAIN_DEPTH:
         warnings.append(f"The chain of {last.pk} is full, so this bundle starts a new one.")
         last = None
-    span = Span(max(first, end[0] - limits.EXCHANGES + 1), end[0])
     refs: DraftRefsJSON = {
-        "events": _event_refs(sorted(ids)[-limits.EVENTS :]),
+        "events": _event_refs(ids[-limits.EVENTS :]),
         "files": files[-limits.FILES :],
-        "transcript": [f"{span}:{detail}"] if span.width > 0 else [],
+        "transcript": [f"{span}:{detail}" for span in spans_of(positions[-limits.EXCHANGES :])],
     }
     return {"refs": refs, "extends": last.pk if last else None, "warnings": warnings}
+
+
+def _events_since(agent: Agent, last: Bundle | None) -> tuple[list[int], list[str]]:
+    """The ids of its messages and edits, and the edited paths. Its subagents' edits are its own."""
+    after, most = last.event_id if last else 0, limits.EVENTS + 1
+    recent = _recent_events(agent, after, most)
+    editors = [agent.pk, *agent.subagents.values_list("pk", flat=True)]
+    edits = Event.objects.filter(agent__in=editors, is_edit=True, pk__gt=after).order_by("-id")
+    paths = dict(list(edits.values_list("id", "detail")[:most])[::-1])
+    # The message that carried the last bundle is no news.
+    carriers = set(Message.objects.filter(bundle_id=last.pk).values_list("pk", flat=True)) if last else set()
+    return sorted({*recent["messages_to"], *recent["messages_from"], *paths} - carriers), list(paths.values())
+
+
+def _positions_since(agent: Agent, last: Bundle | None) -> range:
+    first = last.last_position if last else 0
+    # A bundle is made in the middle of an exchange. That one goes again if it went on.
+    went_on = last and _steps(agent, first).count() > last.last_step_count
+    return range(first if went_on else first + 1, transcript_end(agent)[0] + 1)
 
 
 def transcript_end(agent: Agent) -> tuple[int, int]:

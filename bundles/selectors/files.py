@@ -100,10 +100,10 @@ def compare_files(old: Bundle, new: Bundle) -> list[ChangeJSON]:
     """Each path's state: only_in_old, only_in_new, added, removed, changed, unchanged, or unknown (no hash)."""
     files = files_of([old, new])
     before, after = ({file["path"]: file for file in files[one.pk]} for one in (old, new))
-    return [{"path": path, "state": _change(before.get(path), after.get(path))} for path in before | after]
+    return [{"path": path, "state": file_change(before.get(path), after.get(path))} for path in before | after]
 
 
-def _change(before: FileJSON | None, after: FileJSON | None) -> str:
+def file_change(before: FileJSON | None, after: FileJSON | None) -> str:
     if not before or not after:
         return "only_in_old" if before else "only_in_new"
     if before["size"] is None or after["size"] is None:

@@ -1,7 +1,7 @@
 """Fit a text into a number of tokens by lowering the detail of its parts, the least important and oldest first."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 
@@ -55,7 +55,7 @@ def estimate_tokens(size: int) -> int:
     return -(-size // BYTES_PER_TOKEN)
 
 
-def pieces_of(parts: Sequence[Part]) -> Iterator[str]:
+def pieces_of(parts: Iterable[Part]) -> Iterator[str]:
     seen: set[Heading] = set()
     for part in parts:
         if part.shown:

@@ -1,11 +1,12 @@
 """The text of `bundle cat`: one bundle or its lineage, whole, in part, or within a budget."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from bundles.models import Bundle
 from bundles.refs import Span, parse_event_refs
-from bundles.selectors.expansion import expand, expand_lineage
+from bundles.selectors.expansion import ExpansionJSON, expand, expand_lineage
 from messaging.errors import Refused
 
 from .budget import BYTES_PER_TOKEN, MINIMUM_TOKENS, Part, byte_size, estimate_tokens, lower_to_fit, pieces_of
@@ -44,18 +45,13 @@ def read_bundle(
         if chain
         else [expand(bundle, seen_from, contents=contents)]
     )
-    parts: list[Part] = []
-    for expansion in expansions:
-        layout = Layout(expansion, (drift or {}).get(expansion["bundle_id"]), for_budget=budget is not None)
-        layout.top.text = f"\n{layout.top.text}" if parts else layout.top.text
-        parts += (
-            one for one in layout.parts(is_ancestor=expansion is not expansions[-1]) if _is_wanted(one, kind, spans)
-        )
-    if not parts:
+    wanted = _wanted_parts(expansions, drift or {}, kind, spans, for_budget=budget is not None)
+    if (first := next(wanted, None)) is None:
         raise Refused("no_such_part", f"{bundle.pk} has no {part}.", status=404)
-    if budget is None or _size(parts) <= budget * BYTES_PER_TOKEN:
+    parts = itertools.chain([first], wanted)
+    if budget is None:
         return pieces_of(parts)
-    return iter([_fitted(parts, budget, f"hcom bundle cat {bundle.pk}{' --chain' if chain else ''}")])
+    return iter([_fitted(list(parts), budget, f"hcom bundle cat {bundle.pk}{' --chain' if chain else ''}")])
 
 
 def token_counts(bundle: Bundle, seen_from: str | None) -> tuple[int, int]:
@@ -74,8 +70,18 @@ def _parse_part(typed: str) -> tuple[str, list[Span]]:
     return kind, parse_event_refs([numbers])
 
 
-def _is_wanted(part: Part, kind: str | None, spans: list[Span]) -> bool:
-    return kind in (None, part.kind) and (not spans or any(span.among([part.number or 0]) for span in spans))
+def _wanted_parts(
+    expansions: list[ExpansionJSON], drift: Mapping[str, Any], kind: str | None, spans: list[Span], *, for_budget: bool
+) -> Iterator[Part]:
+    """Made one at a time, so that a text with no budget is never in memory twice."""
+    gap = ""
+    for expansion in expansions:
+        layout = Layout(expansion, drift.get(expansion["bundle_id"]), for_budget=for_budget)
+        layout.top.text = gap + layout.top.text
+        for part in layout.parts(is_ancestor=expansion is not expansions[-1]):
+            if kind in (None, part.kind) and (not spans or any(span.among([part.number or 0]) for span in spans)):
+                gap = "\n"
+                yield part
 
 
 def _size(parts: Sequence[Part]) -> int:
@@ -84,6 +90,8 @@ def _size(parts: Sequence[Part]) -> int:
 
 def _fitted(parts: list[Part], budget: int, command: str) -> str:
     total = budget * BYTES_PER_TOKEN
+    if _size(parts) <= total:
+        return "".join(pieces_of(parts))
     lower_to_fit(parts, total - byte_size(_longest_ending(parts, budget, command)))
     # What is over now is the head of the last bundle, which has no shorter form.
     fixed = [part for part in parts if not part.lower]

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from hcom_cli.bundles.git import Repository, find_root
+from hcom_cli.errors import CliError
 
 CHUNK_BYTES = 1024 * 1024
 
@@ -41,7 +42,12 @@ class Checkout:
 
 def real_path(path: Path) -> Path:
     """Like Path.resolve, which raises on a loop of links."""
-    return Path(os.path.realpath(path))
+    try:
+        return Path(os.path.realpath(path))
+    except UnicodeEncodeError:
+        raise CliError(f"This locale cannot spell the path {path}.", "Set LANG=C.UTF-8.") from None
+    except ValueError:
+        raise CliError(f"The path {str(path)!r} holds a NUL character.") from None
 
 
 def confined(root: Path, path: str) -> Path | None:

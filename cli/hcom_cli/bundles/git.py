@@ -25,7 +25,13 @@ PATHS_PER_COMMAND = 200
 
 
 def find_root(folder: Path) -> Path | None:
-    return next((parent for parent in (folder, *folder.parents) if os.path.lexists(parent / ".git")), None)
+    return next(filter(_is_root, (folder, *folder.parents)), None)
+
+
+def _is_root(folder: Path) -> bool:
+    """Like git, this passes over a stray .git folder with no HEAD. In a worktree or a submodule, .git is a file."""
+    # Path's own tests raise on a name that is too long or a folder that is closed to us.
+    return os.path.isfile(folder / ".git") or os.path.lexists(folder / ".git" / "HEAD")  # noqa: PTH113
 
 
 def run_git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:

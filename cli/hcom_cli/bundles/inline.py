@@ -1,5 +1,6 @@
 """Bundles that are given on a command line: by flags, or as JSON."""
 
+import re
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -65,10 +66,19 @@ def parse_bundle(text: str, source: str) -> JSON:
     try:
         bundle = pyjson5.decode(text)
     except pyjson5.Json5Exception as error:
-        raise CliError(f"{source} is not valid JSON: {error.message}.") from None
+        raise CliError(f"{source} is not valid JSON{_place_of(error.message or '', text)}.") from None
     if not isinstance(bundle, dict):
         raise CliError(f"{source} must hold one JSON object, with a title, a description and refs.")
     return bundle
+
+
+def _place_of(fault: str, text: str) -> str:
+    """The parser gives an offset; a person needs the line."""
+    if not (offset := re.search(r"near (\d+)", fault)) or not text.strip():
+        return f": {fault}"
+    number = text.count("\n", 0, max(int(offset[1]) - 1, 0))
+    line = text.split("\n")[number].strip()
+    return f" at line {number + 1}, {line[:60]!r}: {fault}"
 
 
 def tell_warnings(warnings: list[str]) -> None:

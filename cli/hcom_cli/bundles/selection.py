@@ -68,12 +68,10 @@ def ignored_by_git(locations: Iterable[Path]) -> set[Path]:
 
 
 def _exists(checkout: Checkout, given: str) -> bool:
-    return "\0" not in given and os.path.lexists(checkout.locate(given))
+    return os.path.lexists(checkout.locate(given))
 
 
 def _files_of(checkout: Checkout, ref: str) -> list[ChosenFile]:
-    if "\0" in ref:
-        raise CliError(f"Bad file ref {ref!r}: a path cannot hold a NUL character.")
     location = checkout.locate(ref)
     if _exists(checkout, ref):
         found = list(_files_in(location)) if location.is_dir() else []

@@ -2,6 +2,8 @@
 
 import codecs
 import hashlib
+import os
+import re
 import stat
 from datetime import UTC, datetime
 
@@ -11,6 +13,7 @@ from hcom_cli.client import JSON
 from hcom_cli.errors import CliError
 
 SNIFFED_BYTES = 8000  # as git does
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Snapshots:
@@ -60,6 +63,8 @@ class Snapshots:
 
 
 def _metadata(file: ChosenFile) -> JSON:
+    if _UNDECODED_BYTE.search(str(file.location)):
+        raise CliError(f"The name {os.fsencode(file.location)!r} is not UTF-8.", "Rename the file, or leave it out.")
     try:
         status = file.location.stat()
         if not stat.S_ISREG(status.st_mode):
