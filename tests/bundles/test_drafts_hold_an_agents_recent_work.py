@@ -41,3 +41,9 @@ def test_an_exchange_that_went_on_after_the_last_bundle_goes_again(luna):
     create(luna)
     talk(luna, 2, 3)
     assert luna.get("handoffs/draft/", detail="normal")["refs"]["transcript"] == ["2-3:normal"]
+
+
+def test_a_subagents_edits_are_part_of_its_parents_handoff(device, luna, nova):
+    talk(device.start(parent="luna", role="fixer"), 1, 1, edits=["fixed.py"])
+    talk(nova, 1, 1, edits=["other.py"])
+    assert luna.get("handoffs/draft/")["refs"]["files"] == ["fixed.py"]

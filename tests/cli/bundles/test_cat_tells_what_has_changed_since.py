@@ -55,6 +55,7 @@ def test_a_file_of_the_same_name_elsewhere_is_never_passed_off(server, project):
 
 def test_without_git_a_bundle_is_compared_in_its_own_folder_only(server):
     folder = Project(server, server.cwd)
+    (server.root / ".git").mkdir()  # Some sandboxes leave an empty one about.
     folder.write({"a.txt": "one\n", "below/a.txt": "one\n"})
     bundle = folder.create("--files", "a.txt")
     folder.write({"a.txt": "one\ntwo\n"})
