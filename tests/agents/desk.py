@@ -62,12 +62,15 @@ class Desk:
             self.hcom("hooks", "install", "codex")
             tool.trust_hooks(self.home, self.project, self.environment)
 
-    def launch(self, tool, *arguments):
+    def launch(self, tool, name):
+        """Returns once the agent is idle in its first session."""
         self.prepare(tool)
-        terminal = self.open(SCRIPTS / "hcom", tool.name, *arguments, *tool.arguments)
+        terminal = self.open(SCRIPTS / "hcom", tool.name, "--as", name, *tool.arguments)
         terminal.wait_for_text(tool.ready)
         if tool is CODEX:
             self.wait_for_model("Say only that you are ready")
+        self.wait_for(lambda: not self.agents()[name]["session_id"].startswith("launch-"))
+        self.wait_for_status(name, "listening")
         return terminal
 
     def launch_headless(self, tool, prompt, *arguments):

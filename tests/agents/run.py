@@ -4,18 +4,15 @@ The tools are installed from npm into .cache/agents. They run in namespaces of t
 so they can reach nothing but loopback and no process outlives the run. Needs Linux, npm, tmux and unshare.
 """
 
-import fcntl
-import os
 import platform
 import shutil
-import socket
-import struct
 import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
-CACHE = ROOT / ".cache" / "agents"
+from tests.support.isolation import run_isolated
+
+CACHE = Path(__file__).parents[2] / ".cache" / "agents"
 TOOLS_BIN = CACHE / "bin"
 CPU = "arm64" if platform.machine() == "aarch64" else "x64"
 # For each program, its pinned package and its place in node_modules.
@@ -25,7 +22,6 @@ PROGRAMS = {
     "gemini": ("@google/gemini-cli@0.72.0", ".bin/gemini"),
     "node": (f"node-linux-{CPU}@22.24.0", f"node-linux-{CPU}/bin/node"),
 }
-ISOLATED = "AGENT_TESTS_ARE_ISOLATED"
 
 
 def install():
@@ -43,33 +39,11 @@ def install():
     stamp.write_text("\n".join(packages))
 
 
-def run_isolated(arguments):
-    namespaces = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
-    if os.geteuid() != 0:
-        namespaces.append("--map-root-user")
-    # The shell stays as process 1 to reap orphans. A tool that was left as a zombie would look alive.
-    reaper = ["/bin/sh", "-c", '"$@"; exit $?', "sh"]
-    command = [shutil.which("unshare"), *namespaces, *reaper, sys.executable, "-m", "tests.agents.run", *arguments]
-    environment = {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", ISOLATED: "1"}
-    return subprocess.run(command, cwd=ROOT, env=environment).returncode
-
-
-def raise_loopback():
-    set_interface_flags, up = 0x8914, 0x1
-    with socket.socket() as control:
-        fcntl.ioctl(control, set_interface_flags, struct.pack("16sH22x", b"lo", up))
-
-
 def main(arguments):
-    if ISOLATED in os.environ:
-        import pytest
-
-        raise_loopback()
-        return pytest.main(["tests/agents", *arguments])
     if missing := [program for program in ("npm", "tmux", "unshare") if not shutil.which(program)]:
         return f"The tests with real coding tools need {' and '.join(missing)}."
     install()
-    return run_isolated(arguments)
+    return run_isolated("pytest", ["tests/agents", *arguments])
 
 
 if __name__ == "__main__":

@@ -22,8 +22,8 @@ def test_a_request_with_a_bundle_wakes_codex_and_its_ack_wakes_claude(desk):
     desk.model.on("Please review", read_the_bundle)
     desk.model.on("+valid = bool", acknowledge)
     desk.model.on("review-passed", Reply("The review is in"))
-    desk.launch(CODEX, "--as", "nova")
-    claude = desk.launch(CLAUDE, "--as", "luna")
+    desk.launch(CODEX, "nova")
+    claude = desk.launch(CLAUDE, "luna")
 
     claude.submit("Fix the token check")
     claude.wait_for_text("The review is in")

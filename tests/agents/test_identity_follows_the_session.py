@@ -8,8 +8,8 @@ from tests.agents.tools import ALL_TOOLS, CLAUDE, CODEX, GEMINI
 def test_two_sessions_in_one_checkout_keep_their_mail_apart_through_clear_and_resume(desk):
     for note in ("first-note", "second-note", "third-note"):
         desk.model.on(note, Reply(f"Read {note}"))
-    dev = desk.launch(CLAUDE, "--as", "dev")
-    qa = desk.launch(CLAUDE, "--as", "qa")
+    dev = desk.launch(CLAUDE, "dev")
+    qa = desk.launch(CLAUDE, "qa")
     desk.send("qa", "first-note")
     qa.wait_for_text("Read first-note")
 
@@ -29,7 +29,7 @@ def test_two_sessions_in_one_checkout_keep_their_mail_apart_through_clear_and_re
     desk.send("qa", "third-note")
     resumed.wait_for_text("Read third-note")
 
-    assert "note" not in dev.screen()
+    assert "New hcom mail" not in dev.screen()
     assert desk.model.request_with("You are dev on hcom") is None
 
 

@@ -1,13 +1,15 @@
+import threading
+
 import pytest
 
 from tests.agents.model_apis import Reply
+from tests.agents.terminal import PATIENCE_SECONDS
 from tests.agents.tools import CLAUDE, CODEX, save
 
 
 @pytest.mark.parametrize("tool", [CLAUDE, CODEX], ids=lambda tool: tool.name)
 def test_mail_starts_a_turn_and_leaves_a_half_typed_prompt_alone(desk, tool):
-    terminal = desk.launch(tool, "--as", "luna")
-    desk.wait_for_status("luna", "listening")
+    terminal = desk.launch(tool, "luna")
     terminal.type("half a thought")
     for note in ("first-note", "second-note"):
         desk.model.on(note, Reply(f"Woke for {note}"))
@@ -22,7 +24,7 @@ def test_mail_waits_behind_a_permission_dialog_and_wakes_claude_after_escape(des
     save(desk.home / ".claude/settings.json", {"permissions": {"ask": ["Bash(touch:*)"]}})
     desk.model.on("Make the file", CLAUDE.shell("touch made"))
     desk.model.on("dialog-note", Reply("Woke after escape"))
-    terminal = desk.launch(CLAUDE, "--as", "luna")
+    terminal = desk.launch(CLAUDE, "luna")
     terminal.submit("Make the file")
     desk.wait_for_status("luna", "blocked")
     terminal.wait_for_text("Do you want")
@@ -34,3 +36,18 @@ def test_mail_waits_behind_a_permission_dialog_and_wakes_claude_after_escape(des
     terminal.press("Escape")
     terminal.wait_for_text("Woke after escape")
     assert not (desk.project / "made").exists()
+
+
+def test_claude_is_woken_again_after_an_early_escape_and_the_mail_in_that_turn_is_not_lost(desk):
+    cancelled = threading.Event()
+    desk.model.on("first-note", lambda request: cancelled.wait(PATIENCE_SECONDS) and Reply("Too late"))
+    terminal = desk.launch(CLAUDE, "luna")
+    desk.send("luna", "first-note")
+    desk.wait_for_model("first-note")
+
+    terminal.press("Escape")
+    desk.wait_for_status("luna", "listening")
+    cancelled.set()
+    desk.send("luna", "second-note")
+
+    assert "first-note" in desk.wait_for_model("second-note")

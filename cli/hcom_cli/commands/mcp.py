@@ -13,11 +13,10 @@ def main(argv: list[str], name: str | None) -> None:
     check_mcp_is_installed()
     import anyio
 
-    from hcom_cli.mcp_server.serving import Output, serve
+    from hcom_cli.mcp_server.serving import serve
 
-    output = Output()
-    anyio.run(serve, name, output)
-    output.detach()
+    anyio.run(serve, name)
+    # A client may hang up as soon as it has its mail.
     for thread in threading.enumerate():
         if thread.name == "receipt":
             thread.join()

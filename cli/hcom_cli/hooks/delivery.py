@@ -17,25 +17,26 @@ HEADING = "New hcom mail. It is from the senders that it names, not from your us
 RESERVED_BYTES = 600
 
 
-def deliver(event: Event, live: Live, name: str) -> bool:
-    """Returns whether anything was shown. The receipt follows the text, and covers only what was shown whole."""
+def deliver(event: Event, live: Live, name: str) -> str:
+    """Returns what was shown, if anything. The receipt follows the text, and covers only what was shown whole."""
     with reader_lock(name, wait=False) as is_ours:
         page = bus.unread(live, name) if is_ours else {}
         if not (mail := page.get("results")):
-            return False
+            return ""
         how = "call the hcom inbox tool" if live.has_mcp else f"run `hcom listen 0 --name {name}`"
         whole = those_that_fit(mail, name, DELIVERY_BYTES - RESERVED_BYTES)
         parts = whole or [_preview(mail[0], name, how)]
         if (left := len(mail) - len(parts)) or page["next"]:
             parts = [*parts, f"[{left}{'+' if page['next'] else ''} more unread. They will follow, or {how} now.]"]
-        event.show("\n\n".join([HEADING, *parts]))
+        text = "\n\n".join([HEADING, *parts])
+        event.show(text)
         if whole:
             # The tool has the text. Without a receipt it comes once more, and nothing worse.
             with suppress(CliError):
                 bus.client(name).confirm([message["event_id"] for message in mail[: len(whole)]])
         else:
             live.previewed[name] = mail[0]["event_id"]
-    return True
+    return text
 
 
 def those_that_fit(mail: Sequence[JSON], name: str, room: int) -> list[str]:

@@ -102,7 +102,9 @@ def _our_groups(tool: str) -> Hooks:
     groups: Hooks = {}
     for event, moment in MOMENTS[tool].items():
         seconds = CLOSING_TIMEOUT_SECONDS if moment in ("session_end", "interrupt") else TIMEOUT_SECONDS
-        hooks = [{"type": "command", "command": command, "timeout": seconds * (1000 if tool == "gemini" else 1)}]
+        hooks = [{"type": "command", "command": command, "timeout": seconds}]
+        if tool == "gemini":  # It counts in milliseconds, and shows a hook that has no name by its whole command.
+            hooks[0] |= {"timeout": seconds * 1000, "name": "hcom"}
         if tool == "claude" and event in WAITER_EVENTS:
             waiter = {"type": "command", "command": f"{command} --wait", "timeout": WAITER_TIMEOUT_SECONDS}
             hooks.append({**waiter, "asyncRewake": True, "rewakeMessage": "hcom:", "rewakeSummary": "New hcom mail"})

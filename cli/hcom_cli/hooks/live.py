@@ -39,6 +39,8 @@ class Live:
     # Turns that mail has started or continued since the last tool call or typed prompt.
     streak = 0
     nudged = False
+    # Mail that was shown with a prompt, until the model has answered: a tool may drop a prompt that is cancelled.
+    unanswered = ""
     # Gemini CLI's hooks do not say when they run for a subagent, so this holds the roles of those that are running.
     delegated: list[str]
     # Names, by the id that the tool gave the subagent.

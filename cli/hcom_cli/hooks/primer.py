@@ -14,7 +14,8 @@ COMMANDS = """\
 Your message
 EOF
   hcom send --intent ack --reply-to ID -- Done
-  hcom bundle prepare                        what you could hand over: exchanges, files, events
+  hcom handoff @nova --title T --description D   hand over your latest work
+  hcom bundle prepare                        or see what there is, and choose:
   hcom send @nova --title T --description D --files a.py,b.py --transcript 3-5:full -- Over to you
   hcom bundle cat BUNDLE_ID                  read a handoff
 Targets: @name, @tag- (a group), @all, @bigboss (the people). Add --thread NAME to group messages. More: hcom --help"""

@@ -10,22 +10,29 @@ from hcom_cli.hooks.primer import primer
 from hcom_cli.hooks.tools import is_headless_claude
 from hcom_cli.hooks.waking import LONGEST_STREAK, NUDGE
 
-# What Gemini CLI gives as the answer of a turn that an API error ended. Mail put there would be thrown away.
+# What Gemini CLI gives as the answer of a turn that an API error ended. It throws that turn away, and any mail in it.
 NO_ANSWER = ("", "[no response text]")
 
 
 def follow(event: Event, live: Live) -> None:
     """The record is brought up to date first, so that it stays true when the server is down."""
+    was_dropped = event.moment == "prompt" and live.status == "listening" and bool(live.unanswered)
     _note(event, live)
     if event.moment == "session_start":
         _introduce(event, live)
-    if event.moment == "turn_end" and _can_continue(event, live) and deliver(event, live, live.name):
+    if was_dropped:
+        event.show(live.unanswered)
+    can_continue = event.moment == "turn_end" and live.streak < LONGEST_STREAK and not _gemini_failed(event)
+    if can_continue and deliver(event, live, live.name):
         live.streak += 1
         live.set_status("active", "mail")
     if not live.reported:
         bus.report(live)
-    if event.moment in ("prompt", "after_tool"):
+    if event.moment == "after_tool":
         deliver(event, live, live.name)
+    # Codex keeps a cancelled prompt, and what came with it.
+    if event.moment == "prompt" and not was_dropped and (shown := deliver(event, live, live.name)):
+        live.unanswered = "" if event.tool == "codex" else shown
 
 
 def _note(event: Event, live: Live) -> None:
@@ -34,6 +41,8 @@ def _note(event: Event, live: Live) -> None:
     live.set_wakeable(_is_wakeable(event))
     if event.moment == "prompt" or (event.moment == "before_tool" and live.status == "listening"):
         live.turn_started_at = live.heard_at
+    if event.moment in ("before_tool", "after_tool", "turn_end", "turn_failed") and not _gemini_failed(event):
+        live.unanswered = ""
     match event.moment, event.text("notification_type"):
         case "prompt", _:
             live.streak = live.streak + 1 if NUDGE in event.text("prompt") else 0
@@ -61,6 +70,5 @@ def _introduce(event: Event, live: Live) -> None:
     live.briefing = ""
 
 
-def _can_continue(event: Event, live: Live) -> bool:
-    failed = event.tool == "gemini" and event.text("prompt_response").strip() in NO_ANSWER
-    return live.streak < LONGEST_STREAK and not failed
+def _gemini_failed(event: Event) -> bool:
+    return event.name == "AfterAgent" and event.text("prompt_response").strip() in NO_ANSWER

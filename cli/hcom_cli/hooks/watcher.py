@@ -15,15 +15,13 @@ from threading import Event, Thread
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
 from hcom_cli.hooks import bus
+from hcom_cli.hooks.interruptions import has_gone_quiet, is_marked_as_ended
 from hcom_cli.hooks.live import HEARTBEAT_SECONDS, Live, is_running, locked
 from hcom_cli.hooks.waking import RETRY_SECONDS, keep_waking_codex
 from hcom_cli.sessions import agent_of
 from hcom_cli.transcript_sync import bind_transcript, sync_transcript
-from hcom_cli.transcripts import last_turn_end
 
 TICK_SECONDS = 0.25
-# With no hook and no new record for this long, a turn has ended without a word.
-SILENCE_SECONDS = 15 * 60
 
 
 class Uploader(Thread):
@@ -100,15 +98,16 @@ class Watcher:
             return self.renew_status(live)
 
     def follow_transcript(self, live: Live) -> None:
-        ended_at = 0.0
+        is_marked = False
         with suppress(OSError):  # The file appears with the first prompt.
             now = (live.transcript, Path(live.transcript).stat().st_size, live.heard_at)
             if live.transcript and now != self.seen:
                 self.seen, self.changed_at = now, time.time()
                 self.uploader.notice(live.tool, live.transcript)
-                ended_at = last_turn_end(live.tool, live.transcript)
-        silent = live.status == "active" and time.time() - max(self.changed_at, live.heard_at) > SILENCE_SECONDS
-        if live.status != "listening" and (ended_at > live.turn_started_at or silent):
+                is_marked = live.status != "listening" and is_marked_as_ended(live)
+        if is_marked and live.tool == "claude":  # It marks only a turn that it keeps.
+            live.unanswered = ""
+        if is_marked or (live.status != "listening" and has_gone_quiet(live, self.changed_at)):
             live.set_status("listening", "interrupted")
             live.watched_at = time.time() - HEARTBEAT_SECONDS
 

@@ -1,6 +1,5 @@
 """The stdio server."""
 
-import io
 import json
 import sys
 from threading import Event
@@ -21,19 +20,22 @@ from hcom_cli.sessions import acting_name, agent_of
 Context = ServerRequestContext[Any, Any]
 
 
-class Output(io.TextIOWrapper):
+class Output(anyio.AsyncFile[str]):
     """Standard output, which tells a tool when its answer has left: mail is delivered only then."""
 
     def __init__(self) -> None:
-        super().__init__(sys.stdout.buffer, encoding="utf-8", newline="\n")
+        super().__init__(sys.stdout)
         self.awaited: dict[object, Event] = {}
 
-    def write(self, line: str) -> int:
-        written = super().write(line)
-        self.flush()
+    async def write(self, line: Any) -> int:
+        # In the event loop: two trips to a thread would take longer than the write.
+        print(line, end="", flush=True)
         if flushed := self.awaited.pop(json.loads(line).get("id"), None):
             flushed.set()
-        return written
+        return len(line)
+
+    async def flush(self) -> None:
+        """`write` has done it."""
 
 
 class Handlers:
@@ -67,8 +69,9 @@ def _result(text: str, *, is_error: bool = False) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=is_error)
 
 
-async def serve(name: str | None, output: Output) -> None:
+async def serve(name: str | None) -> None:
+    output = Output()
     handlers = Handlers(name, output)
     server = Server("hcom", version=__version__, on_list_tools=handlers.list_tools, on_call_tool=handlers.call_tool)
-    async with stdio_server(stdout=anyio.wrap_file(output)) as (incoming, outgoing):
+    async with stdio_server(stdout=output) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -3,13 +3,14 @@
 from abc import abstractmethod
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import cache
 from threading import Event, Thread
 from typing import Any, Literal, NamedTuple
 
 from mcp import types
 from pydantic import BaseModel, ConfigDict, Field
 
-from hcom_cli.acting import agent_client, client_for
+from hcom_cli.acting import agent_client
 from hcom_cli.bundles.api import Bundles
 from hcom_cli.bundles.selection import choose_files, split_file_refs
 from hcom_cli.bundles.views import prepared_text
@@ -20,6 +21,7 @@ from hcom_cli.hooks.live import load
 from hcom_cli.reading import reader_lock
 from hcom_cli.text.agents import agents_text
 from hcom_cli.text.mail import delay_text, mail_text, sent_text
+from hcom_cli.transport import find_server
 
 # Coding tools cut a longer result in the middle.
 RESULT_BYTES = 30_000
@@ -30,6 +32,16 @@ class Call(NamedTuple):
     agent: str | None
     # Set once the result has been written out.
     flushed: Event
+
+    @property
+    def client(self) -> Client:
+        # The address is looked up each time, because this server can outlive the one that it talks to.
+        return _lasting_client(*find_server(), self.agent)
+
+
+@cache
+def _lasting_client(url: str, token: str, agent: str | None) -> Client:
+    return Client(url, token, agent=agent)
 
 
 class Tool(BaseModel):
@@ -61,7 +73,7 @@ class Send(Tool):
     def run(self, call: Call) -> str:
         envelope: dict[str, Any] = {"reply_to": self.reply_to or None, "thread": self.thread or None}
         body = message_body(self.text, self.to, intent=self.intent, **envelope)
-        client = client_for(call.agent)
+        client = call.client
         sent = Bundles(client).send(body, self.bundle) if self.bundle else client.post("messages/", body)
         return "\n".join(filter(None, [sent_text(sent), delay_text(sent)]))
 
@@ -96,7 +108,7 @@ class Agents(Tool):
     """List the agents, with each one's status."""
 
     def run(self, call: Call) -> str:
-        client = client_for(call.agent)
+        client = call.client
         return f"Your name: {client.agent or '(not participating)'}\n{agents_text(client.agents())}"
 
 
@@ -150,7 +162,7 @@ class ReadBundle(Tool):
 def _bundles(call: Call) -> Bundles:
     """A session can move to another folder, or a new worktree, after this server has started."""
     live = load(call.agent) if call.agent else None
-    return Bundles(client_for(call.agent), live.directory if live else None)
+    return Bundles(call.client, live.directory if live else None)
 
 
 TOOLS: dict[str, type[Tool]] = {

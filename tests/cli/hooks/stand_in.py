@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 if sys.argv[1:2] == ["queue"]:
@@ -14,8 +15,12 @@ if sys.argv[1:2] == ["queue"]:
 print(json.dumps({"arguments": sys.argv[1:], "environment": dict(os.environ)}), flush=True)
 for call in map(json.loads, sys.stdin):
     with Path(call["output"]).open("w") as output:
-        # Like the real tools, through a shell. It stays in the background if it is a waiter.
+        # Like the real tools, through a shell.
         hook = subprocess.Popen(call["command"], shell=True, stdin=subprocess.PIPE, stdout=output, stderr=output)
     hook.stdin.write(json.dumps(call["payload"]).encode())
     hook.stdin.close()
-    print(hook.pid if call["command"].endswith("--wait") else hook.wait(), flush=True)
+    if call["command"].endswith("--wait"):
+        threading.Thread(target=hook.wait, daemon=True).start()
+        print(hook.pid, flush=True)
+    else:
+        print(hook.wait(), flush=True)

@@ -91,3 +91,13 @@ def test_many_messages_come_in_order_a_hookful_at_a_time(join, send, agent):
 def test_the_primer_is_short(mcp):
     # Commands and punctuation run at about three characters a token.
     assert len(primer("api-luna", mcp=mcp)) / 3 < 500
+
+
+def test_mail_in_a_turn_that_gemini_threw_away_is_shown_again(join, send):
+    session = join("gemini", "luna")
+    send("luna", "first-note")
+    assert "first-note" in session.fire("prompt", prompt="Work")
+    session.fire("turn_end", prompt_response="[no response text]")
+    assert "first-note" in session.fire("prompt", prompt="Try again")
+    session.fire("turn_end")
+    assert session.fire("prompt", prompt="Next") == ""

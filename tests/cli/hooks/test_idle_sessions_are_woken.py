@@ -1,7 +1,7 @@
 import json
 from datetime import UTC, datetime
-from pathlib import Path
 
+from hcom_cli.hooks.live import is_running
 from hcom_cli.hooks.waking import NUDGE
 from tests.support.live import eventually
 
@@ -20,20 +20,12 @@ def test_mail_that_lands_between_the_last_look_and_going_idle_wakes_claude(join,
     assert agent("luna")["unread_count"] == 0
 
 
-def has_ended(pid):
-    stat = Path(f"/proc/{pid}/stat")
-    try:
-        return stat.read_text().rpartition(")")[2].split()[0] == "Z"
-    except OSError:
-        return True
-
-
 def test_a_session_has_one_waiter(join, send):
     session = join("claude", "luna")
     waiters = [session.start_waiter() for _ in range(3)]
-    eventually(lambda: sum(has_ended(pid) for pid, _ in waiters) == 2)
+    eventually(lambda: sum(is_running(pid) for pid, _ in waiters) == 1)
     send("luna", "note")
-    eventually(lambda: all(has_ended(pid) for pid, _ in waiters))
+    eventually(lambda: not any(is_running(pid) for pid, _ in waiters))
     assert "".join(said.read_text() for _, said in waiters).count(NUDGE) == 1
 
 
@@ -41,7 +33,7 @@ def test_a_headless_claude_has_no_waiter(join, send):
     session = join("claude", "luna", CLAUDE_CODE_SESSION_ATTENDED="0")
     assert send("luna", "note")["recipients"][0]["waits_for_turn"]
     pid, said = session.start_waiter()
-    eventually(lambda: has_ended(pid))
+    eventually(lambda: not is_running(pid))
     assert said.read_text() == ""
 
 
