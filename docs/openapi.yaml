@@ -674,8 +674,11 @@ paths:
                 properties:
                   masked:
                     type: integer
+                  outlived_agent:
+                    type: boolean
                 required:
                 - masked
+                - outlived_agent
           description: Done.
         4XX:
           content:

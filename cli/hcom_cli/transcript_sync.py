@@ -34,14 +34,18 @@ def sync_transcript(client: Client, agent: str, *, wait: bool = True) -> int:
     masked = 0
     with state.locked(f"transcript-{agent.lower()}", wait=wait) as is_ours:
         binding = state.read_json(_binding(agent))
-        if not is_ours or binding["path"] != path or not Path(path).is_file():
+        if not is_ours or binding.get("path") != path or not Path(path).is_file():
             return 0
         from .transcripts import read_new
 
         known = binding.get("cursor") if binding.get("store") == store else None
         for entries, cursor in read_new(binding["tool"], path, known):
             if entries:
-                masked += client.post(agent_path(agent, "transcript/"), {"entries": entries})["masked"]
+                stored = client.post(agent_path(agent, "transcript/"), {"entries": entries})
+                masked += stored["masked"]
+                if stored["outlived_agent"]:
+                    state.remove(_binding(agent))
+                    break
             state.write_json(_binding(agent), {**binding, "store": store, "cursor": cursor})
     return masked
 

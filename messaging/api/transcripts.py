@@ -1,5 +1,4 @@
 from datetime import datetime
-from typing import TypedDict
 
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -17,7 +16,7 @@ from messaging.selectors.transcripts import (
     timeline_of,
     transcript_of,
 )
-from messaging.services.transcripts import PROMPT, store_entries
+from messaging.services.transcripts import PROMPT, StoredJSON, store_entries
 
 from .base import Endpoint
 from .fields import Body, ListOf, Text
@@ -63,10 +62,6 @@ class TranscriptBody(Body):
     entries = ListOf(child=EntryBody(), max_length=_ENTRIES_PER_UPLOAD)
 
 
-class _StoredJSON(TypedDict):
-    masked: int
-
-
 class _TimelineQuery(PageQuery):
     detail = serializers.ChoiceField(DETAIL_LEVELS, default="normal")
 
@@ -82,11 +77,11 @@ class _TimelineJSON(ExchangeJSON):
 class Transcript(Endpoint):
     body_limit = 64 * limits.MIB
 
-    @documented("upload_transcript", body=TranscriptBody, answer=_StoredJSON)
+    @documented("upload_transcript", body=TranscriptBody, answer=StoredJSON)
     def post(self, request: Request, name: str) -> Response:
         """Add to an agent's transcript. Safe to repeat. Credentials are masked before they are stored."""
         agent = find_agent(self.caller, name)
-        return Response({"masked": store_entries(self.caller, agent, **self.body(TranscriptBody))})
+        return Response(store_entries(self.caller, agent, **self.body(TranscriptBody)))
 
     @documented("read_transcript", page_of=ExchangeJSON, query=_TranscriptQuery)
     def get(self, request: Request, name: str) -> Response:

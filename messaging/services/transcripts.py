@@ -1,8 +1,9 @@
 """Storing what a client has read from a coding tool's transcript."""
 
 from collections.abc import Iterable
-from datetime import datetime
-from typing import Any
+from datetime import datetime, timedelta
+from itertools import takewhile
+from typing import Any, TypedDict
 
 from django.db.models import Max
 from django.utils import timezone
@@ -23,17 +24,26 @@ _TEXT_FIELDS = ("text", "command", "input", "output")
 _STEP_FIELDS = (*_TEXT_FIELDS, "tool", "file", "is_error", "exit_code", "edits")
 _WITHHELD = "[not stored: the file holds secrets]"
 _COMMAND_LENGTH_IN_LOG = 500
+# A tool writes its last records just after the hook that stops its agent, and by a clock that is not ours.
+_LAST_WORDS = timedelta(seconds=10)
 
 Entry = dict[str, Any]
 
 
-def store_entries(caller: Caller, agent: Agent, entries: list[Entry]) -> int:
-    """Merge entries into the agent's exchanges by key, so that a repeat changes nothing.
+class StoredJSON(TypedDict):
+    masked: int
+    # The session went on after its agent stopped. That part is not stored, and the client should send no more.
+    outlived_agent: bool
 
-    Returns the number of credentials that were masked.
-    """
+
+def store_entries(caller: Caller, agent: Agent, entries: list[Entry]) -> StoredJSON:
+    """Merge entries into the agent's exchanges by key, so that a repeat changes nothing."""
     if caller.user or not caller.controls(agent):
         raise Refused("forbidden", f"This credential cannot write the transcript of {agent}.", status=403)
+    given = len(entries)
+    if agent.stopped_at:
+        end = agent.stopped_at + _LAST_WORDS
+        entries = list(takewhile(lambda entry: (entry.get("timestamp") or end) <= end, entries))
     masked = sum(_mask(entry) for entry in entries)
     with writing():
         exchanges = _store_exchanges(agent, entries)
@@ -44,7 +54,7 @@ def store_entries(caller: Caller, agent: Agent, entries: list[Entry]) -> int:
             append_events(events)
             notify_subscribers(events)
             warn_of_collisions(agent, [event for event in events if event.is_edit])
-    return masked + withheld
+    return {"masked": masked + withheld, "outlived_agent": len(entries) < given}
 
 
 def _mask(entry: Entry) -> int:

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 from tests.support.live import SAMPLES
 
@@ -76,3 +77,14 @@ def test_a_file_that_is_no_transcript_starts_no_agent(server):
     assert "not a session file" in server.hcom("start", "--transcript", "notes.txt", status=1).stderr
     assert "No such file" in server.hcom("start", "--transcript", "absent.jsonl", status=1).stderr
     assert server.client().agents() == []
+
+
+def test_what_a_session_does_after_its_agent_stops_stays_private(server):
+    path = shutil.copy(CLAUDE, server.cwd)
+    server.hcom("start", "--as", "luna", "--transcript", path)
+    server.client().stop("luna")
+    later = {"type": "user", "uuid": "later", "timestamp": "2100-01-01T00:00:00Z", "message": {"content": "Private"}}
+    with Path(path).open("a") as file:
+        print(json.dumps(later), file=file)
+    assert len(server.json("transcript", "luna", "--json")) == 3
+    assert server.hcom("list", "luna", "transcript_path").stdout == "\n"
