@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 
 from . import limits
 from .errors import Refused
 from .models import ActorKind, Agent, Device, Event
+from .statements import Prepared
 
 BIGBOSS = "bigboss"
 _SENDER_NAME = re.compile(rf"\w[\w.-]{{0,{limits.SENDER_NAME_LENGTH - 1}}}")
@@ -122,6 +124,11 @@ def author_of(caller: Caller, alias: str | None = None) -> Author:
     return Author(ActorKind.EXTERNAL, name, caller.device_id)
 
 
+@Prepared
+def _live_agents_named(name: Any) -> QuerySet[Agent, Any]:
+    return Agent.objects.filter(name=name, stopped_at=None).values_list("id")
+
+
 def check_external_name(caller: Caller, name: str) -> None:
     if not _SENDER_NAME.fullmatch(name):
         raise Refused(
@@ -130,7 +137,7 @@ def check_external_name(caller: Caller, name: str) -> None:
             f"Use 1 to {limits.SENDER_NAME_LENGTH} letters, digits, '-', '_' or '.'.",
         )
     _check_right_to_bigboss(caller, name)
-    if Agent.objects.filter(name=name.lower(), stopped_at=None).exists():
+    if _live_agents_named.rows(name.lower()):
         raise Refused("sender_is_an_agent", f"{name} is a live agent's name.", "To act as that agent, use --name.")
 
 

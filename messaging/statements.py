@@ -1,16 +1,18 @@
 """ORM statements whose SQL is built once.
 
-Building SQL takes Django about ten times as long as the database takes to run it, and a send runs seven statements.
+Building SQL takes Django far longer than the database takes to run it, and a send runs eight statements or more.
 """
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.sql import UpdateQuery
 
 
 class _Slot(int):
@@ -18,35 +20,55 @@ class _Slot(int):
 
 
 class Prepared:
-    """Decorates a function that builds a queryset. Its arguments are plain strings and numbers, or lists of them."""
+    """Decorates a function that builds a queryset or an `update`.
 
-    def __init__(self, build: Callable[..., QuerySet[Any, Any]]) -> None:
+    Its arguments are strings, numbers and times, or lists of them.
+    """
+
+    def __init__(self, build: Callable[..., QuerySet[Any, Any] | UpdateQuery]) -> None:
         self._build = build
         self._compiled = cache(self._compile)
 
     def _compile(self, shape: tuple[int, ...]) -> tuple[str, Sequence[Any], Any, Any]:
         slots = map(_Slot, range(sum(shape)))
-        arguments = [RawSQL(", ".join(["%s"] * size), list(islice(slots, size))) for size in shape]
-        compiler = self._build(*arguments).query.get_compiler(DEFAULT_DB_ALIAS)
+        built = self._build(*(RawSQL(", ".join(["%s"] * size), list(islice(slots, size))) for size in shape))
+        compiler = (built.query if isinstance(built, QuerySet) else built).get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
-        return sql, parameters, compiler, compiler.get_converters([column[0] for column in compiler.select])
+        return sql, parameters, compiler, compiler.get_converters([column[0] for column in compiler.select or ()])
 
     def rows(self, *arguments: Any) -> list[Sequence[Any]]:
-        shape, values = [], []
-        for argument in arguments:
-            if isinstance(argument, list):
-                # Padded to a power of two, so that a few statements serve lists of every length.
-                size = 1 << (len(argument) - 1).bit_length()
-                values += argument + [None] * (size - len(argument))
-                shape.append(size)
-            else:
-                values.append(argument)
-                shape.append(1)
-        sql, parameters, compiler, converters = self._compiled(tuple(shape))
         with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-            cursor.execute(sql, [values[p] if isinstance(p, _Slot) else p for p in parameters])
+            compiler, converters = self._execute(cursor, arguments)
             rows = cursor.fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
+
+    def run(self, *arguments: Any) -> int:
+        """Returns how many rows the update changed."""
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            self._execute(cursor, arguments)
+            return int(cursor.rowcount)
+
+    def _execute(self, cursor: Any, arguments: Sequence[Any]) -> tuple[Any, Any]:
+        shape, values = [], []
+        for argument in arguments:
+            # A list is padded to a power of two, so that a few statements serve lists of every length.
+            size = 1 << (len(argument) - 1).bit_length() if isinstance(argument, list) else 1
+            shape.append(size)
+            if isinstance(argument, list):
+                values += argument + [None] * (size - len(argument))
+            else:
+                is_time = isinstance(argument, datetime)
+                values.append(cursor.db.ops.adapt_datetimefield_value(argument) if is_time else argument)
+        sql, parameters, compiler, converters = self._compiled(tuple(shape))
+        cursor.execute(sql, [values[p] if isinstance(p, _Slot) else p for p in parameters])
+        return compiler, converters
+
+
+def update(rows: QuerySet[Any], **values: Any) -> UpdateQuery:
+    """What `rows.update(**values)` would run."""
+    query = cast(UpdateQuery, rows.query.chain(UpdateQuery))
+    query.add_update_values(values)
+    return query
 
 
 @cache

@@ -1,23 +1,25 @@
 """Storing a message that has passed its checks."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
+from django.db.models.sql import UpdateQuery
 
 from messaging.callers import SYSTEM, Author
 from messaging.models import Delivery, Event, EventType, Intent, Message, Thread
-from messaging.statements import insert
+from messaging.statements import Prepared, insert, update
 from messaging.wakeups import inbox_key, replies_key
 
 from .log import append_events
 
 
 def post_message(
-    author: Author, message: Message, recipient_ids: Sequence[int | None], thread: Thread | None = None
+    author: Author, message: Message, recipient_ids: Sequence[int | None], thread_id: int | None = None
 ) -> Event:
     """Call inside `writing()`. The recipient None is the people."""
     agent_ids = [agent_id for agent_id in recipient_ids if agent_id]
-    event = author.event(EventType.MESSAGE, thread_id=thread.pk if thread else None)
+    event = author.event(EventType.MESSAGE, thread_id=thread_id)
     wake = [*map(inbox_key, agent_ids), *([replies_key(message.reply_to_id)] if message.reply_to_id else [])]
     append_events([event], wake)
     message.event_id = event.pk
@@ -25,16 +27,26 @@ def post_message(
     insert([message])
     is_request = message.intent == Intent.REQUEST
     insert([Delivery(message_id=event.pk, agent_id=pk, awaits_answer=is_request) for pk in recipient_ids])
-    if thread:
-        _add_to_thread(thread, event, [*agent_ids, *([author.agent.pk] if author.agent else [])])
+    if thread_id:
+        _add_to_thread(thread_id, event, [*agent_ids, *([author.agent.pk] if author.agent else [])])
     return event
 
 
-def _add_to_thread(thread: Thread, event: Event, member_ids: list[int]) -> None:
-    Thread.objects.filter(pk=thread.pk).update(
-        message_count=F("message_count") + 1, last_event_id=event.pk, last_message_at=event.timestamp
-    )
-    thread.members.add(*member_ids)
+@Prepared
+def _count_in_thread(thread_id: Any, event_id: Any, when: Any) -> UpdateQuery:
+    thread = Thread.objects.filter(pk=thread_id)
+    return update(thread, message_count=F("message_count") + 1, last_event_id=event_id, last_message_at=when)
+
+
+@Prepared
+def _members_among(thread_id: Any, agent_ids: Any) -> QuerySet[Any, Any]:
+    return Thread.members.through.objects.filter(thread=thread_id, agent__in=agent_ids).values_list("agent")
+
+
+def _add_to_thread(thread_id: int, event: Event, agent_ids: list[int]) -> None:
+    _count_in_thread.run(thread_id, event.pk, event.timestamp)
+    newcomers = set(agent_ids) - {agent_id for (agent_id,) in _members_among.rows(thread_id, agent_ids)}
+    insert([Thread.members.through(thread_id=thread_id, agent_id=agent_id) for agent_id in newcomers])
 
 
 def post_notice(agent_ids: Sequence[int], text: str) -> None:

@@ -9,10 +9,12 @@ from django.db.models.functions import StrIndex
 from messaging import limits
 from messaging.callers import BIGBOSS, Caller
 from messaging.errors import Refused
-from messaging.models import ActorKind, Agent, Event, Intent, Thread
+from messaging.models import ActorKind, Agent, Intent
 from messaging.selectors.agents import agents_called, suggest_agent
 from messaging.statements import Prepared
 from messaging.targets import Recipient, Target, match_target, parse_target
+
+from .envelope import Parent
 
 _COLUMNS = ("id", "name", "device", "status", "wakeable")
 
@@ -22,6 +24,9 @@ class Audience:
     agents: list[Recipient] = field(default_factory=list)
     includes_people: bool = False
     is_broadcast: bool = False
+
+    def recipient_ids(self) -> list[int | None]:
+        return [*(agent.id for agent in self.agents), *([None] if self.includes_people else [])]
 
 
 def _live() -> QuerySet[Agent]:
@@ -33,30 +38,36 @@ def _live_with_name_part(part: Any) -> QuerySet[Agent, Any]:
     return _live().alias(found_at=StrIndex("name", part)).filter(found_at__gt=0).values_list(*_COLUMNS)
 
 
-def _recipients(agents: QuerySet[Agent]) -> list[Recipient]:
-    return [Recipient(*row) for row in agents.values_list(*_COLUMNS)]
+@Prepared
+def _live_members(thread_id: Any) -> QuerySet[Agent, Any]:
+    return _live().filter(threads=thread_id).values_list(*_COLUMNS)
+
+
+@Prepared
+def _live_agent(agent_id: Any) -> QuerySet[Agent, Any]:
+    return _live().filter(pk=agent_id).values_list(*_COLUMNS)
+
+
+def _recipients(query: Prepared, argument: Any) -> list[Recipient]:
+    return [Recipient(*row) for row in query.rows(argument)]
 
 
 def choose_audience(
-    caller: Caller, to: list[str], *, intent: str, parent: Event | None, thread: Thread | None
+    caller: Caller, to: list[str], *, intent: str, parent: Parent | None, thread_id: int | None
 ) -> Audience:
+    answers_people = parent is not None and (parent.actor_kind == ActorKind.HUMAN or parent.actor.lower() == BIGBOSS)
     if to:
         audience = _named_audience(caller, to)
-    elif thread and intent != Intent.ACK:
-        audience = Audience(_recipients(_live().filter(threads=thread)))
-        audience.includes_people = parent is not None and _is_from_people(parent)
+    elif thread_id and intent != Intent.ACK:
+        audience = Audience(_recipients(_live_members, thread_id), answers_people)
     elif parent:
         sender_id = parent.agent_id if parent.actor_kind == ActorKind.AGENT else None
-        audience = Audience(_recipients(_live().filter(pk=sender_id)) if sender_id else [], _is_from_people(parent))
+        audience = Audience(_recipients(_live_agent, sender_id), answers_people)
     else:
-        audience = Audience(_recipients(_live()), is_broadcast=True)
+        audience = Audience(_recipients(_live_with_name_part, ""), is_broadcast=True)
     if caller.agent:
         audience.agents = [agent for agent in audience.agents if agent.id != caller.agent.pk]
     return audience
-
-
-def _is_from_people(event: Event) -> bool:
-    return event.actor_kind == ActorKind.HUMAN or event.actor.lower() == BIGBOSS
 
 
 def _named_audience(caller: Caller, to: list[str]) -> Audience:
@@ -68,7 +79,7 @@ def _named_audience(caller: Caller, to: list[str]) -> Audience:
     agent_targets = [target for target in targets if target.form != "people"]
     # Every agent that a target can mean has the target's name within its own.
     name_part = agent_targets[0].name if len(agent_targets) == 1 else ""
-    live = [Recipient(*row) for row in _live_with_name_part.rows(name_part)]
+    live = _recipients(_live_with_name_part, name_part)
     agents: dict[int, Recipient] = {}
     for target in agent_targets:
         matched = match_target(target, live, caller.device_id)

@@ -1,7 +1,6 @@
 """The rules of `hcom send`."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
@@ -13,17 +12,14 @@ from messaging import limits
 from messaging.callers import BIGBOSS, Author, Caller, address, author_of
 from messaging.errors import Refused
 from messaging.models import Event, EventType, Intent, Message, Status, Thread
-from messaging.selectors.messages import find_message
 from messaging.statements import Prepared
 from messaging.transactions import writing
 
 from .deliveries import record_answer
+from .envelope import check_ack, find_open_thread, find_parent, parse_intent
 from .posting import post_message
 from .recipients import Audience, choose_audience
 from .subscriptions import notify_subscribers
-
-_THREAD_NAME = re.compile(rf"[\w-]{{1,{limits.THREAD_NAME_LENGTH}}}")
-_REPLY_TO = re.compile(r"#?([0-9]{1,18})(?::([A-Za-z]{4}))?")
 
 
 class Attachment(NamedTuple):
@@ -58,25 +54,24 @@ def send_message(
 ) -> SentJSON:
     """Check and store a message. `attach` runs in the same transaction, once the message has passed its checks."""
     _check_text(text)
-    message = Message(text=text, intent=_parse_intent(intent))
+    message = Message(text=text, intent=parse_intent(intent))
     with writing():
         author = author_of(caller, alias)
         _check_rate(author)
-        parent = None if reply_to is None else _find_parent(caller, str(reply_to))
+        parent = None if reply_to is None else find_parent(caller, str(reply_to))
         if message.intent == Intent.ACK:
-            _check_ack(parent)
-        existing = _find_thread(thread, parent)
-        audience = choose_audience(caller, list(to), intent=message.intent, parent=parent, thread=existing)
+            check_ack(parent)
+        thread = parent.thread if parent and thread is None else thread
+        thread_id = None if thread is None else find_open_thread(thread)
+        audience = choose_audience(caller, list(to), intent=message.intent, parent=parent, thread_id=thread_id)
         if attach:
             message.bundle_id, message.bundle_summary = attach(author)
-        message.reply_to_id = parent.pk if parent else None
-        message.is_broadcast = audience.is_broadcast
-        recipient_ids = [*(agent.id for agent in audience.agents), *([None] if audience.includes_people else [])]
-        event = post_message(
-            author, message, recipient_ids, existing or (Thread.objects.create(name=thread) if thread else None)
-        )
-        if parent and parent.message.intent == Intent.REQUEST:
-            record_answer(author, request_id=parent.pk, answer_id=event.pk)
+        if thread and not thread_id:
+            thread_id = Thread.objects.create(name=thread).pk
+        message.reply_to_id, message.is_broadcast = parent.id if parent else None, audience.is_broadcast
+        event = post_message(author, message, audience.recipient_ids(), thread_id)
+        if parent and parent.intent == Intent.REQUEST:
+            record_answer(author, request_id=parent.id, answer_id=event.pk)
         notify_subscribers([event])
     return _report(message, audience, caller.device_id)
 
@@ -88,13 +83,6 @@ def _check_text(text: str) -> None:
         raise Refused("binary_text", "The message holds a NUL byte, so it is binary, not text.")
     if len(text) > limits.MESSAGE_BYTES or len(text.encode()) > limits.MESSAGE_BYTES:
         raise Refused("too_large", "The message is over the limit of 1 MiB.", "Put large files in a bundle.", 413)
-
-
-def _parse_intent(typed: str | None) -> str:
-    intent = Intent.INFORM.value if typed is None else typed.strip().lower()
-    if intent not in ("inform", "request", "ack"):
-        raise Refused("bad_intent", f"{intent[:40]!r} is not an intent.", f"Use {', '.join(Intent.values)}.")
-    return intent
 
 
 @Prepared
@@ -114,53 +102,6 @@ def _check_rate(author: Author) -> None:
                 f"Wait {math.ceil(seconds_left)} s, or raise HCOM_RATE_LIMIT on the server.",
                 429,
             )
-
-
-def _find_parent(caller: Caller, typed: str) -> Event:
-    found = _REPLY_TO.fullmatch(typed.strip())
-    if not found:
-        raise Refused("bad_reply_to", f"{typed[:40]!r} is not a message id.", "Write 123 or 123:BOXE.")
-    try:
-        parent = find_message(caller, int(found[1]))
-    except Refused as missing:
-        raise Refused("bad_reply_to", missing.detail, missing.hint) from None
-    if found[2] and found[2].upper() != parent.device_id:
-        raise Refused(
-            "bad_reply_to",
-            f"Message #{parent.pk} did not come from device {found[2].upper()}.",
-            f"Ids are the same on every device: --reply-to {parent.pk} is enough.",
-        )
-    return parent
-
-
-def _check_ack(parent: Event | None) -> None:
-    if parent is None:
-        raise Refused("ack_without_parent", "An ack needs --reply-to, with the id of the request that it answers.")
-    if parent.message.intent != Intent.REQUEST:
-        raise Refused(
-            "ack_of_no_request",
-            f"Cannot ack #{parent.pk}: it is an {parent.message.intent}, not a request.",
-            "Reply without --intent ack.",
-        )
-
-
-def _find_thread(name: str | None, parent: Event | None) -> Thread | None:
-    """The thread that the message joins, if it exists already."""
-    if name is None:
-        thread = parent.thread if parent else None
-    elif _THREAD_NAME.fullmatch(name):
-        thread = Thread.objects.filter(name=name).first()
-    else:
-        raise Refused(
-            "bad_thread",
-            f"{name[:80]!r} cannot be a thread's name.",
-            f"Use 1 to {limits.THREAD_NAME_LENGTH} letters, digits, '-' or '_'.",
-        )
-    if thread and thread.locked:
-        raise Refused(
-            "thread_locked", f"A moderator has locked the thread {thread.name}.", "Use another --thread.", 403
-        )
-    return thread
 
 
 def _report(message: Message, audience: Audience, seen_from: str) -> SentJSON:

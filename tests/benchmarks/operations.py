@@ -81,7 +81,7 @@ REST = {
     "send in a thread": lambda store: store.send(OTHER, thread="bench"),
     "inbox": with_mail(lambda store, sent: store.rest("inbox/")),
     "receipt": with_mail(_receipt),
-    "ack": lambda store: store.send(OTHER, intent="ack", reply_to=store.send(ME, OTHER, intent="request")),
+    "request and ack": lambda store: store.send(OTHER, intent="ack", reply_to=store.send(ME, OTHER, intent="request")),
     "retract": lambda store: has(OTHER, store.rest(f"messages/{store.send(OTHER)}/retract/", {})),
     "status": lambda store: has("", store.rest(f"agents/{ME}/status/", {"status": "active"})),
     "transcript upload": _upload,
@@ -160,7 +160,7 @@ def join(store, name=HOOKED):
 
 
 def hook(store, session=HOOKED):
-    payload = json.loads((SAMPLES / "claude" / "hooks" / "PostToolBatch.json").read_text())
+    payload = {"hook_event_name": "PostToolBatch", "cwd": str(store.server.cwd), "tool_calls": []}
     payload |= {"session_id": session, "transcript_path": str(store.server.cwd / f"{session}.jsonl")}
     return store.cli("hook", "claude", agent=None, input=json.dumps(payload))
 
