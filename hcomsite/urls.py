@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.negotiation import DefaultContentNegotiation
 
 from . import views
+from .admin.moderation import moderate
 from .login import views as login
 from .search.api import Search
 
@@ -23,9 +24,11 @@ urlpatterns = [
     path("healthz", views.healthz),
     path("login/", login.PasswordLogin.as_view(), name="login"),
     path("login/link/", login.link_login),
+    path("password/", login.PasswordChange.as_view(), name="password"),
     path("logout/", LogoutView.as_view(), name="logout"),
     # In place of the admin's own login, so that every password passes the one throttle.
     path("admin/login/", login.PasswordLogin.as_view()),
+    path("admin/moderate/<slug:name>/", admin.site.admin_view(moderate), name="moderate"),
     path("admin/", admin.site.urls),
     path("", include("hcomsite.pages.urls")),
 ]

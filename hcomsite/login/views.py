@@ -2,8 +2,9 @@ from typing import Any, TypedDict
 
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
+from django.contrib.auth.views import LoginView, PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -47,6 +48,12 @@ class PasswordLogin(LoginView):
         if form.has_error("__all__", "too_many_logins"):
             response.status_code = 429
         return response
+
+
+class PasswordChange(SuccessMessageMixin[PasswordChangeForm], PasswordChangeView):
+    template_name = "password.html"
+    success_url = "/"
+    success_message = "Your password has been changed."
 
 
 @require_GET

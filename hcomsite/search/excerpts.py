@@ -32,7 +32,7 @@ def excerpt_of(text: str, words: Sequence[str]) -> list[PieceJSON]:
     pattern = re.compile(rf"(?<![^\W_])((?:{stems})[^\W_]{{0,6}})(?![^\W_])", re.IGNORECASE)
     first = pattern.search(text)
     start = 0
-    if first and first.start() > _LEAD:
+    if first and first.start() > _LEAD and len(text) > _LENGTH:
         start = text.find(" ", first.start() - _LEAD, first.start()) + 1 or first.start()
     end = max(start + _LENGTH, first.end() if first else 0)
     line = f"{'… ' if start else ''}{' '.join(text[start:end].split())}{' …' if text[end:].strip() else ''}"

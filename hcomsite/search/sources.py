@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
+from bundles.models import Bundle
 from messaging.callers import Caller
 from messaging.filters import EventFilter
 from messaging.models import Event, Exchange, Message, Step
@@ -17,9 +18,9 @@ from . import index
 
 @dataclass(frozen=True)
 class Source:
-    type: str
-    index: index.Index
     model: type[Model]
+    index: index.Index
+    type: str
     # The lookup of the event or exchange that a row belongs to, and of each fact that a match shows.
     owner: str
     facts: dict[str, str]
@@ -55,12 +56,13 @@ _EVENT_FACTS = {
 _EXCHANGE_FACTS = {"timestamp": "timestamp", "name": "agent__name", "device": "agent__device", "position": "position"}
 
 SOURCES = (
-    Source("message", index.MESSAGES, Message, "event", {**_EVENT_FACTS, "thread": "event__thread__name"}, _events),
-    Source("transcript", index.PROMPTS, Exchange, "pk", _EXCHANGE_FACTS, _exchanges),
+    Source(Message, index.MESSAGES, "message", "event", {**_EVENT_FACTS, "thread": "event__thread__name"}, _events),
+    Source(Bundle, index.BUNDLES, "bundle", "event", {**_EVENT_FACTS, "bundle_id": "id", "title": "title"}, _events),
+    Source(Exchange, index.PROMPTS, "transcript", "pk", _EXCHANGE_FACTS, _exchanges),
     Source(
-        "transcript",
-        index.STEPS,
         Step,
+        index.STEPS,
+        "transcript",
         "exchange",
         {fact: f"exchange__{lookup}" for fact, lookup in _EXCHANGE_FACTS.items()},
         _exchanges,

@@ -1,0 +1,71 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+
+from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Content, Upload
+from hcomsite.search import index
+
+from .base import RecordAdmin
+
+
+@admin.register(Bundle)
+class BundleAdmin(RecordAdmin):
+    list_display = ("id", "title", "created_by", "beginning", "redacted", "created_at")
+    list_filter = ("imported", "redacted")
+    ordering = ("-event_id",)
+    search_fields = ("pk", "created_by")
+    search_help_text = "Words of the title or description, a whole id, or an author."
+    text_index = index.BUNDLES
+    texts = ("description", "refs", "checkout")
+
+    def view_on_site(self, bundle: Bundle) -> str:
+        return reverse("bundle", args=[bundle.pk])
+
+
+@admin.register(BundleFile)
+class BundleFileAdmin(RecordAdmin):
+    list_display = ("path", "bundle_id", "size", "git_status", "omitted", "masked")
+    list_filter = ("omitted", "git_status")
+    search_fields = ("path__contains", "bundle")
+    search_help_text = "Part of a path, or a bundle's id."
+
+    def view_on_site(self, file: BundleFile) -> str:
+        return reverse("bundle-file", args=[file.bundle_id, file.pk])
+
+
+@admin.register(BundleExchange)
+class BundleExchangeAdmin(RecordAdmin):
+    list_display = ("id", "bundle_id", "position", "detail")
+    list_filter = ("detail",)
+    search_fields = ("bundle",)
+    search_help_text = "A bundle's id."
+
+    def view_on_site(self, row: BundleExchange) -> str:
+        return f"{reverse('bundle', args=[row.bundle_id])}#transcript"
+
+
+@admin.register(BundleEvent)
+class BundleEventAdmin(RecordAdmin):
+    list_display = ("id", "bundle_id", "event_id")
+    list_filter = (("event", admin.EmptyFieldListFilter),)
+    search_fields = ("bundle", "event")
+    search_help_text = "A bundle's id, or an event's."
+
+
+@admin.register(Content)
+class ContentAdmin(RecordAdmin):
+    list_display = fields = ("sha256", "size")
+    search_fields = ("pk",)
+    search_help_text = "A whole SHA-256."
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Content]:
+        return Content.objects.defer("data")
+
+
+@admin.register(Upload)
+class UploadAdmin(RecordAdmin):
+    list_display = ("sha256", "device_id", "masked", "unused_since")
+    list_filter = ("device",)
+    search_fields = ("sha256",)
+    search_help_text = "A whole SHA-256."

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from hcomsite import first_start
+from hcomsite.demo.story import tell_story
+from messaging.errors import Refused
+from messaging.selectors.events import last_event_id
+from messaging.transactions import writing
+
+
+class Command(BaseCommand):
+    help = "Fill an empty store with a made-up story of three agents, to look around in."
+    requires_system_checks: list[str] = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        first_start.migrate()
+        with writing():
+            if last_event_id():
+                hint = "Give the demo a folder of its own: export HCOM_DIR=$(mktemp -d), with no HCOM_DATABASE_URL."
+                raise Refused("store_in_use", "The store is not empty, and history cannot be taken out again.", hint)
+            tell_story(first_start.owner_device().pk, first_start.owner_account())
+        self.stdout.write("The demo is stored. Run `hcom-server serve` and follow its link, or `hcom open` if it runs.")

@@ -1,0 +1,71 @@
+"""Other people's Markdown as HTML that holds none of their markup and loads nothing."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+
+from hcom_cli.text.terminal import safe_text
+
+from .highlighting import highlighted_lines
+
+# Longer text is shown as it was typed.
+_LONGEST_TEXT = 30_000
+
+
+class _Renderer(RendererHTML):
+    def fence(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        language = next(iter(tokens[idx].info.split()), "")
+        return "<pre><code>{}</code></pre>".format("\n".join(highlighted_lines(tokens[idx].content, language)))
+
+    def link_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        return f'<a href="{escape(str(tokens[idx].attrs["href"]))}" rel="nofollow noreferrer">'
+
+    def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        """A link to it. Loading it would tell its host who is reading."""
+        address, label = str(tokens[idx].attrs["src"]), tokens[idx].content
+        return f'<a href="{escape(address)}" rel="nofollow noreferrer">[image: {escape(label or address)}]</a>'
+
+    def heading_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        # Not a real heading, which would break the page's own outline.
+        return f'<p class="heading {tokens[idx].tag}">'
+
+    def heading_close(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        return "</p>"
+
+    def table_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        return '<table tabindex="0">'
+
+    def td_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        # The Content-Security-Policy allows no style attribute.
+        alignment = str(tokens[idx].attrs.get("style", "")).removeprefix("text-align:")
+        return f'<{tokens[idx].tag} class="{alignment}">' if alignment else f"<{tokens[idx].tag}>"
+
+    th_open = td_open
+
+
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.lower().startswith(("http://", "https://", "mailto:"))
+
+
+# With references, a long address that is used many times would make a page of any size from a short text.
+_markdown = _Markdown("commonmark", {"html": False, "breaks": True}, renderer_cls=_Renderer)
+_markdown.enable(["table", "strikethrough"]).disable("reference")
+
+
+def markdown_html(text: str) -> SafeString:
+    if len(text) > _LONGEST_TEXT:
+        return SafeString(f"<pre>{escape(safe_text(text))}</pre>")
+    return _rendered(text)
+
+
+# A page that updates live shows the same messages again and again.
+@lru_cache(maxsize=256)
+def _rendered(text: str) -> SafeString:
+    return SafeString(_markdown.render(safe_text(text)))
