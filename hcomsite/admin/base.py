@@ -1,5 +1,6 @@
 """A read-only admin whose lists stay quick on a table of any size."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -24,6 +25,7 @@ from .actions import ACTIONS
 from .moderation import MOST_TARGETS
 
 _ROWS_REACHED = 1000
+_TOO_LARGE_FOR_AN_ID = re.compile(r"[-+]?[\d_]{19,}")
 
 
 class _NewestRows(Paginator[Any]):
@@ -84,7 +86,9 @@ class RecordAdmin(admin.ModelAdmin[Any]):
     ) -> tuple[QuerySet[Any], bool]:
         if not (term := search_term.strip().removeprefix("#")):
             return queryset, False
-        wanted = Q(pk__in=[]) | self._holding_words(request, term)
+        if _TOO_LARGE_FOR_AN_ID.fullmatch(term):
+            return queryset.filter(self._holding_words(request, term)), False
+        wanted = self._holding_words(request, term)
         for field in self.search_fields:
             # A word is no value for a column of numbers.
             with suppress(ValueError):
@@ -99,7 +103,7 @@ class RecordAdmin(admin.ModelAdmin[Any]):
                 return Q(**{f"{self.text_index.key}__in": keys})
         except Refused as refusal:
             messages.error(request, refusal.detail)
-        return Q()
+        return Q(pk__in=[])
 
     def _moderation_actions(self) -> dict[str, str]:
         return {name: action.label for name, action in ACTIONS.items() if action.model is self.model}

@@ -36,8 +36,8 @@ class BundleFileAdmin(RecordAdmin):
 
 @admin.register(BundleExchange)
 class BundleExchangeAdmin(RecordAdmin):
-    list_display = ("id", "bundle_id", "position", "detail")
-    list_filter = ("detail",)
+    list_display = ("id", "bundle_id", "position")
+    list_filter = (("content", admin.EmptyFieldListFilter),)
     search_fields = ("bundle",)
     search_help_text = "A bundle's id."
 

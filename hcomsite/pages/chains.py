@@ -11,7 +11,7 @@ from django.shortcuts import render
 
 from bundles.models import BundleFile
 from bundles.selectors.bundles import find_bundle
-from bundles.selectors.files import _change as file_change
+from bundles.selectors.files import file_change
 from messaging.callers import Caller
 
 from .base import page

@@ -1,7 +1,7 @@
 """Other people's Markdown as HTML that holds none of their markup and loads nothing."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
@@ -54,9 +54,11 @@ class _Markdown(MarkdownIt):
         return url.lower().startswith(("http://", "https://", "mailto:"))
 
 
-# With references, a long address that is used many times would make a page of any size from a short text.
-_markdown = _Markdown("commonmark", {"html": False, "breaks": True}, renderer_cls=_Renderer)
-_markdown.enable(["table", "strikethrough"]).disable("reference")
+@cache
+def _parser(with_tables: bool) -> MarkdownIt:
+    parser = _Markdown("commonmark", {"html": False, "breaks": True}, renderer_cls=_Renderer)
+    # With references, a long address that is used many times would make a page of any size from a short text.
+    return parser.enable(["strikethrough", *(["table"] if with_tables else [])]).disable("reference")
 
 
 def markdown_html(text: str) -> SafeString:
@@ -68,4 +70,7 @@ def markdown_html(text: str) -> SafeString:
 # A page that updates live shows the same messages again and again.
 @lru_cache(maxsize=256)
 def _rendered(text: str) -> SafeString:
-    return SafeString(_markdown.render(safe_text(text)))
+    # Short rows are padded to the width of their table, so a wide one could have far more cells than its text has bars.
+    lines = text.split("\n")
+    most_cells = max(line.count("|") for line in lines) * len(lines)
+    return SafeString(_parser(most_cells <= 2 * len(text)).render(safe_text(text)))

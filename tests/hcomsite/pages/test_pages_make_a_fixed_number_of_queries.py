@@ -1,0 +1,28 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tests.support.pages import admin_lists, fill, html_of, logged_in, page_addresses
+
+
+def queries_of(client, addresses):
+    made = []
+    for address in addresses:
+        with CaptureQueriesContext(connection) as queries:
+            html_of(client, address)
+        made.append([query["sql"] for query in queries])
+    return made
+
+
+def test_more_rows_bring_no_more_queries_and_no_list_counts_its_table(device, other_device, luna, nova):
+    staff, made, counts = logged_in("staff", is_staff=True), {"bundle": None}, []
+    lists = [address for model, address in admin_lists().items() if model._meta.app_label != "auth"]
+    for rounds in (2, 8):
+        for number in range(rounds):
+            made = fill(luna, other_device.start(f"extra{rounds}{number}"), extends=made["bundle"])
+            nova.send("@luna", thread=f"thread{rounds}{number}")
+        addresses = [*page_addresses(**made, word="hello&limit=100"), *lists]
+        queries = queries_of(staff, addresses)
+        counts.append(list(map(len, queries)))
+    assert dict(zip(addresses, counts[0], strict=True)) == dict(zip(addresses, counts[1], strict=True))
+    assert max(counts[1]) <= 25
+    assert not [sql for of_a_page in queries for sql in of_a_page if sql.startswith("SELECT COUNT(")]

@@ -1,0 +1,68 @@
+"""The addresses of the pages, for tests that visit them all."""
+
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.test import Client
+from django.urls import reverse
+
+from bundles.models import BundleFile
+
+_ALWAYS = "/ /threads/ /messages/ /inbox/ /requests/ /compose/ /agents/ /bundles/ /events/ /search/ /password/"
+
+
+def page_addresses(*, agent, thread, message, bundle, file, word):
+    return [
+        *_ALWAYS.split(),
+        *(f"/agents/{agent}/{tab}" for tab in ("", "bundles/", "transcript/", "transcript/1/")),
+        *(f"/bundles/{bundle}/{part}" for part in ("", "chain/", f"files/{file}/", f"files/{file}/?diff")),
+        f"/threads/{thread}/",
+        f"/messages/{message}/",
+        f"/search/?q={word}",
+    ]
+
+
+def admin_lists():
+    options = {model: model._meta for model in admin.site._registry}
+    return {model: reverse(f"admin:{meta.app_label}_{meta.model_name}_changelist") for model, meta in options.items()}
+
+
+def fill(sender, recipient, text="Hello", *, path="a.py", extends=None):
+    """Puts `text` in every field that a user fills. Returns the arguments of `page_addresses`."""
+    turn = f"turn-{sender.get('status/')['last_event_id']}"
+    diff = f"@@ -1 +1 @@\n-old\n+{text}\n"
+    tool = {"tool": text, "file": path, "command": text, "input": text, "output": text}
+    sender.upload(
+        {"exchange": turn, "key": "prompt", "kind": "prompt", "text": text},
+        {"exchange": turn, "key": "call", "kind": "tool", **tool, "edits": [{"file": path, "diff": diff}]},
+        *({"exchange": turn, "key": kind, "kind": kind, "text": text} for kind in ("text", "context", "error")),
+    )
+    sender.report("blocked", detail=text, context=text[:100])
+    asked = recipient.send(f"@{sender.name} @bigboss", text, intent="request", thread="work")["event_id"]
+    bundle = {
+        "title": text[:200],
+        "description": text,
+        "extends": extends,
+        "refs": {"events": [f"1-{asked}"], "transcript": ["1-99:detailed"]},
+        "checkout": {"branch": text[:200], "folder": text[:200], "host": text[:200]},
+        "snapshots": [{"path": path, "text": f"{text}\n{turn}\n", "diff": diff}],
+    }
+    sent = sender.post("handoffs/", {"text": text, "reply_to": asked, "bundle": bundle})
+    return {
+        "agent": sender.name,
+        "thread": "work",
+        "message": sent["event_id"],
+        "bundle": sent["bundle_id"],
+        "file": BundleFile.objects.get(bundle=sent["bundle_id"]).pk,
+    }
+
+
+def logged_in(username, *, is_staff=False):
+    client = Client()
+    client.force_login(User.objects.create_user(username, is_staff=is_staff))
+    return client
+
+
+def html_of(client, address):
+    response = client.get(address)
+    assert response.status_code == 200, f"{address}: {response.status_code}"
+    return response.text
