@@ -12,7 +12,7 @@ from bundles import limits
 from bundles.models import GitStatus
 from bundles.services.snapshots import Snapshot
 from bundles.text.drift import STATES
-from messaging.api.fields import Body, Text
+from messaging.api.fields import Body, DictOf, ListOf, Text
 from messaging.api.messages import MessageBody
 from messaging.limits import LARGEST_ID
 
@@ -53,7 +53,7 @@ class Time(serializers.DateTimeField):
         return when
 
 
-class Items(serializers.ListField):
+class Items(ListOf):
     """A list that a bundle's limit applies to, refused before its items are looked at."""
 
     def __init__(self, *, limit: int, things: str, **options: Any) -> None:
@@ -99,16 +99,14 @@ class CheckoutBody(Body):
     folder = Text(required=False, max_length=4096)
     commit = _Commit(required=False, allow_blank=True)
     branch = Text(required=False, max_length=1024)
-    ancestors = serializers.ListField(child=_Commit(), required=False, max_length=1000, help_text="Newest first.")
-    remotes = serializers.ListField(child=Hash(), required=False, max_length=1000)
+    ancestors = ListOf(child=_Commit(), required=False, max_length=1000, help_text="Newest first.")
+    remotes = ListOf(child=Hash(), required=False, max_length=1000)
 
 
 class FileFacts(Body):
     path = Path(help_text="From the root of the checkout.")
     given = Path(required=False, help_text="As its author named it.")
-    line_ranges = serializers.ListField(
-        child=serializers.ListField(child=Count(), min_length=2, max_length=2), required=False, max_length=1000
-    )
+    line_ranges = ListOf(child=ListOf(child=Count(), min_length=2, max_length=2), required=False, max_length=1000)
     size = Count(required=False, allow_null=True, help_text="Null if the file was not found.")
     lines = Count(required=False)
     modified_at = Time(required=False, allow_null=True)
@@ -167,15 +165,15 @@ class HandoffBody(MessageBody):
 
 
 class HashesBody(Body):
-    hashes = serializers.ListField(child=Hash(), max_length=2 * limits.FILES)
+    hashes = ListOf(child=Hash(), max_length=2 * limits.FILES)
 
 
 class ContentsBody(Body):
-    contents = serializers.ListField(child=_Base64(), max_length=2 * limits.FILES)
+    contents = ListOf(child=_Base64(), max_length=2 * limits.FILES)
 
 
 class PathsBody(Body):
-    paths = serializers.ListField(child=Path(), max_length=limits.FILES)
+    paths = ListOf(child=Path(), max_length=limits.FILES)
 
 
 class _FileDriftBody(Body):
@@ -189,8 +187,8 @@ class _DriftBody(Body):
     has_commit = serializers.BooleanField(required=False)
     ahead = Count(required=False)
     behind = Count(required=False)
-    new_commits = serializers.ListField(child=Text(max_length=200), required=False, max_length=20)
-    files = serializers.DictField(child=_FileDriftBody(), required=False)
+    new_commits = ListOf(child=Text(max_length=200), required=False, max_length=20)
+    files = DictOf(child=_FileDriftBody(), required=False)
 
 
 class ReadingQuery(Body):
@@ -201,4 +199,4 @@ class ReadingQuery(Body):
 
 
 class ReadingBody(ReadingQuery):
-    drift = serializers.DictField(child=_DriftBody(), required=False, help_text="The reader's findings, by bundle id.")
+    drift = DictOf(child=_DriftBody(), required=False, help_text="The reader's findings, by bundle id.")

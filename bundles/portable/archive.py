@@ -18,6 +18,8 @@ from .records import OBJECTS
 
 # Enough for the members of the largest chain.
 _LARGEST_DIRECTORY = 32 * limits.MIB
+# Once parsed, the three bytes of `{},` take seventy.
+_MOST_BRACKETS = 4_000_000
 _ZIP_FAULTS = (BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError, RuntimeError)
 
 
@@ -75,6 +77,8 @@ class Archive:
 
 
 def parse_json(data: bytes, name: str) -> Any:
+    if data.count(b"{") + data.count(b"[") > _MOST_BRACKETS:
+        raise damaged(f"{name} has more parts than any bundle.")
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError as error:

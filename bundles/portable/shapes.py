@@ -10,7 +10,7 @@ from bundles import limits
 from bundles.api.bodies import CheckoutBody, Count, FileFacts, Hash, Items, RefsBody, Time
 from bundles.models import Omission
 from messaging.api.errors import handle_exception
-from messaging.api.fields import Body, Text
+from messaging.api.fields import Body, ListOf, Text
 from messaging.api.transcripts import EditBody
 from messaging.models import ActorKind, EventType
 from messaging.selectors.transcripts import DETAIL_LEVELS
@@ -24,16 +24,18 @@ _DEEPEST_EVENT_DATA = 8
 class _TimeText(Text):
     def to_internal_value(self, data: Any) -> str:
         try:
-            datetime.fromisoformat(super().to_internal_value(data))
+            when = datetime.fromisoformat(super().to_internal_value(data))
         except ValueError:
-            raise serializers.ValidationError("It is not an ISO 8601 time.") from None
+            when = datetime.min
+        if not (when.tzinfo and 1 < when.year < 9999):
+            raise serializers.ValidationError("It is not an ISO 8601 time with a zone.")
         return str(data)
 
 
 class IndexShape(Body):
     format = Text()
     version = Count()
-    bundles = serializers.ListField(child=Hash(), allow_empty=False)
+    bundles = ListOf(child=Hash(), allow_empty=False)
 
 
 class _FileShape(FileFacts):
@@ -106,11 +108,11 @@ class ExchangeShape(Body):
     user = Text()
     action = Text()
     answer = Text(required=False)
-    files = serializers.ListField(child=Text())
-    tools = serializers.ListField(child=_ToolShape())
-    edits = serializers.ListField(child=EditBody(), required=False)
-    errors = serializers.ListField(child=_ErrorShape(), required=False)  # type: ignore[assignment]
-    injected = serializers.ListField(child=Text(), required=False)
+    files = ListOf(child=Text())
+    tools = ListOf(child=_ToolShape())
+    edits = ListOf(child=EditBody(), required=False)
+    errors = ListOf(child=_ErrorShape(), required=False)  # type: ignore[assignment]
+    injected = ListOf(child=Text(), required=False)
     redacted = serializers.BooleanField()
 
 

@@ -5,38 +5,16 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
 from django.db import transaction
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bundles.models import Bundle, BundleExchange, BundleFile, Content
 from bundles.services.redaction import redact_bundle, redact_file, redact_frozen_exchange
 from messaging.models import Event
+from tests.bundles.fuzzing import fuzzing, spoil
 from tests.bundles.making import GITHUB_TOKEN, body, cat, create, is_stored_anywhere, talk
 
 INDEX = "hcom-export.json"
-fuzzing = settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
-ODD_VALUES = st.sampled_from(
-    [
-        None,
-        True,
-        0,
-        -1,
-        2**31,
-        2**63,
-        1.5,
-        "",
-        "x",
-        "\0",
-        "../x",
-        "x" * 5000,
-        "0" * 64,
-        "0001-01-01T00:00:00+23:00",
-        [],
-        [[]],
-        [None],
-        {},
-    ]
-)
 
 
 class Export:
@@ -156,6 +134,9 @@ def test_an_oversized_file_is_refused_before_it_is_unpacked(luna, export):
     with ZipFile(bomb, "a", ZIP_DEFLATED, compresslevel=1) as archive, archive.open("padding", "w") as member:
         member.writelines([bytes(1024 * 1024)] * 256)
     assert "256 MiB" in refusal(luna, bomb.getvalue())
+    crowded = Export(export.data)
+    crowded.records[-1]["title"] = [[]] * 5_000_000
+    assert "more parts than any bundle" in refusal(luna, crowded.written())
     export.records[-1]["files"] *= 400
     assert "1,000 files" in refusal(luna, export.written())
 
@@ -185,11 +166,6 @@ def test_any_damage_to_the_bytes_gives_a_refusal_or_a_readable_bundle(luna, expo
     is_refused_or_readable(luna, bytes(damaged))
 
 
-def places_in(value):
-    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    return [place for key in keys for place in [(value, key), *places_in(value[key])]]
-
-
 @fuzzing
 @given(data=st.data())
 def test_any_odd_value_gives_a_refusal_or_a_readable_bundle(luna, export, data):
@@ -197,12 +173,7 @@ def test_any_odd_value_gives_a_refusal_or_a_readable_bundle(luna, export, data):
     edited = Export(export.data)
     row = edited.records[-1]["exchanges"][0]
     exchange = edited.load(name := row["content"])
-    places = places_in([edited.records[-1], exchange])[1:]
-    holder, key = places[data.draw(st.integers(0, len(places) - 1))]
-    if data.draw(st.booleans()):
-        holder[key] = data.draw(ODD_VALUES)
-    else:
-        del holder[key]
+    spoil(data, edited.records[-1], exchange)
     if row.get("content") == name:
         row["content"] = edited.add(exchange)
     is_refused_or_readable(luna, edited.written())
