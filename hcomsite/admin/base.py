@@ -44,7 +44,6 @@ class _NewestRows(Paginator[Any]):
 class RecordAdmin(admin.ModelAdmin[Any]):
     """Open to all staff. `search_fields` are matched whole, so that an index can find them."""
 
-    change_list_template = "admin/record_list.html"
     change_form_template = "admin/record.html"
     paginator = _NewestRows
     list_per_page = 25

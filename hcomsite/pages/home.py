@@ -7,7 +7,7 @@ from django.shortcuts import render
 from bundles.models import Bundle
 from messaging import wakeups
 from messaging.callers import Caller
-from messaging.models import Agent, Delivery, Thread
+from messaging.models import Agent, Delivery, Event, Thread
 from messaging.selectors.agents import agents_to_present, present_agent
 from messaging.selectors.events import last_event_id
 
@@ -21,12 +21,8 @@ _LIVE_AGENTS, _STOPPED_AGENTS = 20, 3
 _LONGEST_QUIET_SECONDS = 30
 
 
-def unanswered() -> QuerySet[Delivery]:
-    return Delivery.objects.filter(awaits_answer=True)
-
-
-def _first_ids(deliveries: QuerySet[Delivery], order: str) -> list[int]:
-    return list(deliveries.order_by(order).values_list("message_id", flat=True).distinct()[: _ROWS + 1])
+def unanswered() -> QuerySet[Event]:
+    return Event.objects.filter(id__in=Delivery.objects.filter(awaits_answer=True).values("message"))
 
 
 @page
@@ -34,8 +30,9 @@ def home(request: HttpRequest, caller: Caller) -> HttpResponse:
     agents: QuerySet[Agent] = agents_to_present()
     live = list(agents.filter(stopped_at=None).order_by("name")[: _LIVE_AGENTS + 1])
     stopped = agents.exclude(stopped_at=None).order_by("-stopped_at")[:_STOPPED_AGENTS]
-    waiting = _first_ids(unanswered(), "message_id")
-    mail = _first_ids(Delivery.objects.filter(agent=None, queued=True), "-message_id")
+    waiting = list(unanswered().order_by("id").values_list("id", flat=True)[: _ROWS + 1])
+    unread = Delivery.objects.filter(agent=None, queued=True).order_by("-message_id")
+    mail = list(unread.values_list("message_id", flat=True)[: _ROWS + 1])
     threads = list(Thread.objects.order_by("-last_event_id")[:_ROWS])
     ids = [*waiting, *mail, *(thread.last_event_id for thread in threads)]
     messages = {message["event_id"]: message for message in brief_messages(ids, caller)}

@@ -50,7 +50,8 @@ def thread(request: HttpRequest, caller: Caller, name: str) -> HttpResponse:
 @page
 def messages(request: HttpRequest, caller: Caller) -> HttpResponse:
     rows = apply_filters(MessageFilter, request.GET, messages_visible_to(caller), ignore=paging.PARAMETERS)
-    window = paging.window(request, (rows, "id"))
+    # The same number either way, but only the message's own column lets the database use its index of intents.
+    window = paging.window(request, (rows, "message__pk" if request.GET.get("intent") else "id"))
     return render(
         request,
         "messages.html",
@@ -66,7 +67,7 @@ def inbox(request: HttpRequest, caller: Caller) -> HttpResponse:
 
 @page
 def requests(request: HttpRequest, caller: Caller) -> HttpResponse:
-    window = paging.window(request, (unanswered().distinct(), "message_id"), from_oldest=True)
+    window = paging.window(request, (unanswered(), "id"), from_oldest=True)
     return render(request, "requests.html", {"shown": full_messages(window.keys[::-1], caller), "window": window})
 
 
