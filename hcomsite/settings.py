@@ -122,7 +122,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["messaging.api.schema.add_error_component"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "syntaxHighlight": False},
 }
 
 # Failures only, and no line for each request: addresses can hold search words and one-time codes.

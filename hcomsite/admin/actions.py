@@ -9,6 +9,7 @@ from django.db.models import Model
 from bundles.models import Bundle, BundleExchange, BundleFile
 from bundles.services import redaction
 from hcomsite.models import ModerationEntry
+from hcomsite.search import index
 from hcomsite.team.services import revoke_device, revoke_token
 from messaging.callers import Caller
 from messaging.models import Agent, Device, Exchange, Message, Thread, Token
@@ -23,10 +24,13 @@ class Action(NamedTuple):
     effect: str
     # Takes the target and the moderator.
     run: Callable[[Any, Caller], object]
+    # The search indexes that held what it removes.
+    indexes: Sequence[index.Index] = ()
 
 
 _FOR_GOOD = "A mark stays in its place. This cannot be undone."
 _EXCHANGE_EFFECT = f"Its prompt, answer and tool calls leave the transcript, search and every bundle. {_FOR_GOOD}"
+_TRANSCRIPTS = (index.PROMPTS, index.STEPS)
 
 ACTIONS = {
     "mute-agent": Action(
@@ -61,10 +65,13 @@ ACTIONS = {
         "Redact",
         f"Its text leaves the API, the pages, search, unread mail and every bundle. {_FOR_GOOD}",
         lambda one, _: redact_message(one),
+        [index.MESSAGES],
     ),
-    "redact-exchange": Action(Exchange, "Redact", _EXCHANGE_EFFECT, lambda one, _: redaction.redact_exchange(one)),
+    "redact-exchange": Action(
+        Exchange, "Redact", _EXCHANGE_EFFECT, lambda one, _: redaction.redact_exchange(one), _TRANSCRIPTS
+    ),
     "redact-bundled-exchange": Action(
-        BundleExchange, "Redact", _EXCHANGE_EFFECT, lambda one, _: redaction.redact_frozen_exchange(one)
+        BundleExchange, "Redact", _EXCHANGE_EFFECT, lambda one, _: redaction.redact_frozen_exchange(one), _TRANSCRIPTS
     ),
     "redact-file": Action(
         BundleFile,
@@ -77,6 +84,7 @@ ACTIONS = {
         "Redact",
         f"It is emptied, and keeps only its id, author and place in its chain. {_FOR_GOOD}",
         lambda one, _: redaction.redact_bundle(one),
+        [index.BUNDLES],
     ),
 }
 
@@ -88,6 +96,7 @@ def carry_out(name: str, targets: Sequence[Model], moderator: User, reason: str)
         for target in targets:
             ACTIONS[name].run(target, caller)
             ModerationEntry.objects.create(moderator=moderator, action=name, target=label_of(target), reason=reason)
+        index.scrub(ACTIONS[name].indexes)
 
 
 def label_of(target: Model) -> str:

@@ -27,7 +27,7 @@ from .reading import brief_events, cut_event
 _FILES, _EXCHANGES, _EVENTS, _CHILDREN = 25, 5, 25, 10
 # Of a bundle's files and diffs together. Those that do not fit have pages of their own.
 _BYTES_ON_THE_PAGE = 24_000
-_FILE_LINES = 400
+_FILE_LINES = 300
 
 
 def saved_texts(hashes: Iterable[str]) -> dict[str, str]:

@@ -24,7 +24,7 @@ _CHANGES_LISTED = 20
 _STATE_WORDS = {"only_in_new": "added", "only_in_old": "dropped", "added": "created", "removed": "deleted"}
 # Comparing takes time that can grow with the square of a file's length.
 _BYTES_COMPARED = 200_000
-_LONGEST_COMPARED = 2500
+_LINES_COMPARED = 6000
 _FAMILY = """
     WITH RECURSIVE
         up (id, parent_id, steps) AS (
@@ -110,13 +110,15 @@ def _add_changes(steps: list[Card]) -> None:
                 if old["bytes"] + new["bytes"] <= room:
                     room -= old["bytes"] + new["bytes"]
                     compared.append(change)
-    texts = saved_texts(change[side]["content_id"] for change in compared for side in ("old", "file"))
-    for change in compared:
-        change["diff"] = _diff(*(texts.get(change[side]["content_id"], "") for side in ("old", "file")))
+    _add_diffs(compared)
 
 
-def _diff(old: str, new: str) -> str | None:
-    before, after = (text.replace("\r\n", "\n").removesuffix("\n").split("\n") for text in (old, new))
-    if max(len(before), len(after)) > _LONGEST_COMPARED:
-        return None
-    return "\n".join(difflib.unified_diff(before, after, "old", "new", lineterm=""))
+def _add_diffs(changes: list[dict[str, Any]]) -> None:
+    texts = saved_texts(change[side]["content_id"] for change in changes for side in ("old", "file"))
+    lines = {sha256: text.replace("\r\n", "\n").removesuffix("\n").split("\n") for sha256, text in texts.items()}
+    room = _LINES_COMPARED
+    for change in changes:
+        before, after = (lines.get(change[side]["content_id"], []) for side in ("old", "file"))
+        if len(before) + len(after) <= room:
+            room -= len(before) + len(after)
+            change["diff"] = "\n".join(difflib.unified_diff(before, after, "old", "new", lineterm=""))

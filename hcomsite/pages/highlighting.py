@@ -15,7 +15,7 @@ from hcom_cli.text.terminal import safe_text
 
 # A lexer is a set of regular expressions, some of which slow down sharply on a long line. So only well-used lexers
 # run, and only on text that looks like source code.
-_LONGEST_TEXT = 40_000
+_LONGEST_TEXT = 30_000
 _LONGEST_LINE = 400
 _NAMES = {
     "bash": "sh shell zsh",

@@ -1,14 +1,15 @@
 """The words of a query, and the piece of a text that shows them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import TypedDict
 
+from hcom_cli.text.terminal import safe_text
 from messaging.errors import Refused
 
 _MOST_WORDS = 32
 _LONGEST_WORD = 256
-_WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:(?<=(\w))\1?(?:ing|ed)|ations?|ions?|ies|es|ly|[sey])$")
 _LEAD, _LENGTH = 60, 220
 
@@ -20,7 +21,9 @@ class PieceJSON(TypedDict):
 
 def words_of(query: str) -> list[str]:
     """Punctuation only parts words, so nothing in a query is an operator."""
-    words = list(dict.fromkeys(_WORD.findall(query)))
+    # Letters, numbers and marks, as in the index. A regular expression's \w would leave out the vowels of many scripts.
+    spaced = "".join(one if unicodedata.category(one)[0] in "LNM" else " " for one in query)
+    words = list(dict.fromkeys(spaced.split()))
     if len(words) > _MOST_WORDS or any(len(word) > _LONGEST_WORD for word in words):
         raise Refused("too_large", f"A search takes at most {_MOST_WORDS} words, of {_LONGEST_WORD} letters each.")
     return words
@@ -28,6 +31,7 @@ def words_of(query: str) -> list[str]:
 
 def excerpt_of(text: str, words: Sequence[str]) -> list[PieceJSON]:
     """One line from around the first match. The index matches by stem, so a word's other endings are marked too."""
+    text = safe_text(text)
     stems = "|".join(_ENDING.sub("", word.lower()) for word in words)
     pattern = re.compile(rf"(?<![^\W_])((?:{stems})[^\W_]{{0,6}})(?![^\W_])", re.IGNORECASE)
     first = pattern.search(text)

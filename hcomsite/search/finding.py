@@ -91,7 +91,7 @@ def search(
 
 def _look(place: int, words: Sequence[str], owners: QuerySet[Any] | None, below: int, limit: int) -> _Look:
     source = SOURCES[place]
-    if owners is not None and owners.query.is_empty():
+    if owners is not None and not (below := source.worth_reading_below(below, owners)):
         return _Look([], 0)
     examined = limit + 1 if owners is None else _MATCHES_EXAMINED
     keys = matching_keys(source.index, words, below=below, limit=examined)

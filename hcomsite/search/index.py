@@ -28,6 +28,8 @@ PROMPTS = Index("search_prompts", "messaging_exchange", "id", ("prompt",))
 STEPS = Index("search_steps", "messaging_step", "id", ("text", "command", "file", "output", "input"))
 BUNDLES = Index("search_bundles", "bundles_bundle", "event_id", ("title", "description"))
 
+_SQLITE_TOKENIZER = "\"porter unicode61 remove_diacritics 0 categories 'L* N* M*'\""
+
 # Stems without stop words, and punctuation as a break between words, as in SQLite's index. The words are an array,
 # gathered piece by piece, because one tsvector cannot hold all the words of a large message.
 _POSTGRES_WORDS = (
@@ -41,7 +43,7 @@ _POSTGRES_WORDS = (
         words text[] := '{}';
         cut int;
     BEGIN
-        body := regexp_replace(body, '[\u0001-/:-@\[-`{-~]+', ' ', 'g');
+        body := regexp_replace(body, '\u001b\[[0-9;]*m|[\u0001-/:-@\[-`{-~]+', ' ', 'g');
         WHILE body <> '' LOOP
             cut := 60000 + strpos(substr(body, 60001, 1000), ' ');
             words := words || tsvector_to_array(to_tsvector('search_english', left(body, cut)));
@@ -70,21 +72,39 @@ def _postgres_index(index: Index) -> Iterator[str]:
     yield f"CREATE INDEX {index.name} ON {index.table} USING gin ({entry}) WITH (gin_pending_list_limit = 64)"
 
 
+def _sqlite_text(text: str) -> str:
+    """A colour code ends with a digit and an m, which would become part of the word that follows it."""
+    parted = text
+    for digit in range(10):
+        parted = f"replace({parted}, '{digit}m', '{digit}m ')"
+    return f"{text} || CASE WHEN instr({text}, char(27)) THEN ' ' || {parted} ELSE '' END"
+
+
 def _sqlite_index(index: Index) -> Iterator[str]:
     name, table, key, columns = index
     # It holds no text, sizes or positions, which makes it as cheap to write as FTS5 can be.
-    options = "content='', columnsize=0, detail=none, tokenize='porter unicode61 remove_diacritics 0'"
+    options = f"content='', columnsize=0, detail=none, tokenize={_SQLITE_TOKENIZER}"
     yield f"CREATE VIRTUAL TABLE {name} USING fts5(words, {options})"
-    yield f"INSERT INTO {name} (rowid, words) SELECT {key}, {index.text()} FROM {table}"
-    add = f"INSERT INTO {name} (rowid, words) VALUES (new.{key}, {index.text('new.')});"
-    remove = f"INSERT INTO {name} ({name}, rowid, words) VALUES ('delete', old.{key}, {index.text('old.')});"
+    yield f"INSERT INTO {name} (rowid, words) SELECT {key}, {_sqlite_text(index.text())} FROM {table}"
+    add = f"INSERT INTO {name} (rowid, words) VALUES (new.{key}, {_sqlite_text(index.text('new.'))});"
+    remove = (
+        f"INSERT INTO {name} ({name}, rowid, words) VALUES ('delete', old.{key}, {_sqlite_text(index.text('old.'))});"
+    )
     yield f"CREATE TRIGGER {name}_insert AFTER INSERT ON {table} BEGIN {add} END"
     yield f"CREATE TRIGGER {name}_delete AFTER DELETE ON {table} BEGIN {remove} END"
     yield f"CREATE TRIGGER {name}_update AFTER UPDATE OF {', '.join(columns)} ON {table} BEGIN {remove} {add} END"
 
 
+def scrub(indexes: Sequence[Index]) -> None:
+    """SQLite only notes that a row's words are gone, and keeps them in the file until the index is rewritten."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            for index in indexes:
+                cursor.execute(f"INSERT INTO {index.name} ({index.name}) VALUES ('optimize')")
+
+
 def matching_keys(index: Index, words: Sequence[str], *, below: int, limit: int) -> list[int]:
-    """The keys of the rows that hold all the words, highest first. Words have only letters and digits."""
+    """The keys of the rows that hold all the words, highest first. Takes `words_of` a query."""
     if connection.vendor == "postgresql":
         return _postgres_keys(index, words, below, limit)
     with connection.cursor() as cursor:

@@ -32,6 +32,13 @@ class Source:
         # A subquery for each row, so that the database starts from the matches and not from an agent's whole history.
         return rows if owners is None else rows.filter(Exists(owners.filter(pk=OuterRef(self.owner))))
 
+    def worth_reading_below(self, key: int, owners: QuerySet[Any]) -> int:
+        """Skips the matches that are newer than all that a thread or an agent has. 0 if it has nothing more."""
+        if owners.model is not Event:
+            return key if owners.exists() else 0
+        newest = owners.filter(pk__lt=key).order_by("-pk").values_list("pk", flat=True).first()
+        return newest + 1 if newest else 0
+
 
 def _events(caller: Caller, agent: str, thread: str) -> QuerySet[Event] | None:
     events = EventFilter.base_filters["agent"].filter(Event.objects.all(), [agent] if agent else [])

@@ -2,6 +2,7 @@ import pytest
 from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.models import User
+from django.db import connection
 
 from bundles.models import BundleExchange, BundleFile
 from hcomsite.admin.actions import ACTIONS
@@ -130,6 +131,19 @@ def test_redacted_text_is_gone_from_everywhere_and_leaves_a_mark(staff, luna, no
     moderate(staff, action, target)
     assert "walrus" not in everything(staff, luna, made)
     assert MARK in html_of(staff, f"/bundles/{made['bundle']}/")
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL frees old rows when it vacuums")
+def test_redacted_words_leave_the_pages_of_the_index(staff, luna, nova):
+    def is_in_the_index():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT block FROM search_messages_data")
+            return any(b"walru" in block for (block,) in cursor.fetchall())
+
+    action, target = hide_in_a_message(luna, nova)
+    assert is_in_the_index()
+    moderate(staff, action, target)
+    assert not is_in_the_index()
 
 
 def test_an_exchange_is_redacted_at_its_source_from_a_bundles_copy(staff, luna, nova):

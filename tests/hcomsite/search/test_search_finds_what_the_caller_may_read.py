@@ -50,6 +50,16 @@ def test_punctuation_and_operators_are_just_text(luna, nova, query):
     assert len(lines(luna, query)) == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("\x1b[1;31mFAILED\x1b[0m in 10ms", "FAILED"), ("हिन्दी भाषा", "भाषा"), ("a “quote”—then", "quote")],
+)
+def test_words_are_found_among_colour_codes_and_in_other_scripts(luna, nova, text, word):
+    luna.send("@nova", text)
+    [line] = lines(luna, word)
+    assert f"[{word}]" in line
+
+
 def test_any_query_gives_an_answer(luna, nova):
     luna.send("@nova", "Hello")
 
