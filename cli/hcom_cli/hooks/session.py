@@ -47,11 +47,12 @@ def _take_back_name(event: Event, name: str, hosted: str) -> Live | None:
 
 
 def _record_for(event: Event, name: str, found: Live | None) -> Live | None:
+    """The record of a bound session: a new one if it has just joined or resumed, none if another process has it."""
     opening = event.moment == "session_start" and event.text("source") != "compact"
     if found and found.host == event.host and (found.session_id == event.session_id or event.moment == "prompt"):
         return found
-    if found and found.is_in_use and not (opening and found.session_id == event.session_id):
-        if opening:  # The name has gone to another session since this one last ran.
+    if found and found.is_in_use:
+        if opening and found.session_id != event.session_id:  # The name has gone to another since this one last ran.
             unbind(event.session_id)
         return None
     return None if event.moment == "session_end" else Live(name, event.tool, pid=event.host, started=not opening)

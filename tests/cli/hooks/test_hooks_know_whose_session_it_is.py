@@ -65,6 +65,16 @@ def test_an_old_session_does_not_take_its_name_from_the_one_that_has_it_now(run_
     assert "note" in current.fire("after_tool")
 
 
+def test_a_second_process_on_the_same_session_neither_takes_the_mail_nor_stops_the_agent(run_tool, join, send):
+    first = join("claude", "luna")
+    second = run_tool("claude", session_id=first.id)
+    send("luna", "note")
+    assert second.fire("session_start", source="resume") == second.fire("after_tool") == ""
+    second.fire("session_end", reason="other")
+    send("luna", "note")
+    assert first.fire("after_tool").count("note") == 2
+
+
 def test_a_tool_that_the_agent_itself_runs_does_not_become_the_agent(run_tool, join):
     join("claude", "luna")
     assert run_tool("claude", HCOM_NAME="luna").fire("session_start", source="startup") == ""
