@@ -1,7 +1,6 @@
 """Every failure as `{"code", "detail", "hint"}`."""
 
 import logging
-import traceback
 from collections.abc import Iterator
 from typing import Any, TypedDict
 
@@ -46,8 +45,7 @@ def _as_refusal(error: Exception) -> Refused:
         return Refused("bad_request", str(error))
     if isinstance(error, OperationalError | InterfaceError):
         return store_failure(error)
-    # The exception's own text is left out, because it can quote a body.
-    _log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    _log.error("A request failed.", exc_info=error)
     return Refused("server_error", "The server failed.", "Its log says where.", 500)
 
 
