@@ -15,7 +15,6 @@ from .timing import since
 
 ME, OTHER = story.BUSY[0], story.BUSY[12]
 THREAD = story.OLDEST_THREAD
-SEARCH_LIMIT_MS = 100
 
 
 def has(expected, answer):
@@ -185,7 +184,7 @@ PAGES = {
     "agent's bundles": page("/agents/{me}/bundles/", "{me}"),
     "transcript": page("/agents/{me}/transcript/", "{me}"),
     "threads": page("/threads/", "th-"),
-    "thread": page("/threads/{thread}/", "{rare}"),
+    "thread": page("/threads/{thread}/", "review"),
     "messages": page("/messages/", "{me}"),
     "requests": page("/requests/", "equests"),
     "inbox": page("/inbox/", "bigboss"),

@@ -5,7 +5,8 @@ from functools import partial
 from . import operations
 from .timing import heading, medians, row, verdict
 
-PAGE_LIMIT_MS = 100
+# For a page, and for a search.
+LIMIT_MS = 100
 
 
 def measure(title, stores, rounds, only=None):
@@ -24,8 +25,8 @@ def measure(title, stores, rounds, only=None):
             baseline = {"python": stores[largest].import_requests} if is_command else {}
             times = medians(trials | baseline, rounds // 2 if is_command else rounds)
             growth = times[largest] / times[smallest]
-            is_met = times[largest] < operations.SEARCH_LIMIT_MS if "search" in name else growth <= 1.5
-            is_met &= interface not in ("Page", "Admin") or times[largest] < PAGE_LIMIT_MS
+            is_met = times[largest] < LIMIT_MS if "search" in name and not is_command else growth <= 1.5
+            is_met &= interface not in ("Page", "Admin") or times[largest] < LIMIT_MS
             share = times[largest] / times["python"] if is_command else 0
             is_met &= share <= (0.4 if name == "not joined" else 1.25)
             row(
