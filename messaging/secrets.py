@@ -68,7 +68,7 @@ ASSIGNED = (
     rb"(?:_?(?:base|value|prod|live))?(?:\\?[\"']\]?)?"
     rb"(?P<sign>(?:: ?(?:str|string))?[ \t]{0,20}(?::=|=>|=|:)[ \t]{0,20}| |>)"
     rb"(?:[bru]?(?P<quote>\\?[\"'])(?P<quoted>(?:(?!(?P=quote))[^\r\n]){4,512}+)(?P=quote)"
-    rb"|(?P<bare>[^\s\"'`,;&<\\=][^\s\"'`,;&<\\]{3,511}+))"
+    rb"|(?P<bare>[^\s\"'`,;<\\=][^\s\"'`,;&<\\]{0,511}+))"
 )
 ASSIGNMENTS = tuple(
     re.compile(name + ASSIGNED) for name in (rb"pass(?:word|wd|phrase)?", rb"pwd", rb"secret", rb"token", rb"key")
@@ -79,8 +79,9 @@ KEY_NAME = re.compile(
     rb"secret|token|^pwd$|(?:api|access|account|private|signing|encryption|auth|master|license|app|client)[_-]?key"
 )
 PLACEHOLDER = re.compile(
-    rb"^(?:[$%]\w+%?|\$[({].*|<.*|\[.*\]|\.*/.*|~/.*|(.)\1*|x{3}.*|your[_ -].*|pass|none|null|true|false)$"
-    rb"|\{[\w.\[\]() ]*\}|\{\{|%\(\w+\)s|%s|\.\.\.|\*\*\*|\[masked\]"
+    rb"^(?:\$(?-i:[A-Z\d_]+|[a-z\d_]+|(?:[A-Z]?[a-z]{2,}+)++)|%\w+%|\$[({].*)$"  # a variable
+    rb"|^(?:<.*|\[.*\]|\.*/.*|~/.*|(.)\1*|x{3}.*|your[_ -].*|pass|none|null|true|false)$"
+    rb"|\{[\w.\[\]() ]*\}|\{\{|^[a-z_ :/.-]*%(?:\(\w+\))?s[a-z_ :/.%-]*$|\.\.\.|\*\*\*|\[masked\]"
     rb"|^(?:[a-z]*[_. -])*(?:passw(?:or)?d|secret|token|key)s?\d?(?:[_. -][a-z]*\d?)*:? ?$",
     re.IGNORECASE,
 )
@@ -90,6 +91,9 @@ EXPRESSION = re.compile(
     rb"|^\w+(?:Key|Token)(?:T|Types?|s)?\W*$"  # a type
 )
 WORDS = re.compile(rb"[\W_]*(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+)[\W_]*)*+")
+# Such a key may start with a slash. Its many capitals tell it from a path.
+BASE64_KEY = re.compile(rb"(?=(?:[^A-Z]*[A-Z]){8})[A-Za-z0-9+/]{32,}=*")
+SHELL_WORD_END = re.compile(rb"[\s\"'`\\]|\Z")
 TYPE_OR_PROSE = re.compile(rb"string|boolean|number|object|unknown|undefined|required|optional|incorrect|invalid")
 
 
@@ -165,7 +169,11 @@ def _assigned_values(data: bytes, lowered: bytes) -> Iterator[Span]:
             if match["sign"] in b" >" and not _is_flag_or_tag(lowered, match):
                 continue
             start, end = match.span("quoted" if match["quote"] else "bare")
-            if _is_credential(_name_of(data, match), match, data[start:end], data[end : end + 1]):
+            name = _name_of(data, match)
+            # In NAME=value, the marks that end a value in code or in a URL are part of it.
+            if name.isupper() and match["sign"] == b"=" and match["bare"] and not match["bare"].startswith(b"$"):
+                end = next(SHELL_WORD_END.finditer(data, end, end + 512)).start()
+            if end - start >= 4 and _is_credential(name, match, data[start:end], data[end : end + 1]):
                 yield start, end
 
 
@@ -182,9 +190,13 @@ def _is_flag_or_tag(lowered: bytes, match: re.Match[bytes]) -> bool:
 
 
 def _is_credential(name: bytes, match: re.Match[bytes], value: bytes, following: bytes) -> bool:
+    if match["bare"] and value.startswith(b"&") and not name.isupper():  # an empty URL parameter, or a reference
+        return False
     is_password = PASSWORD_NAME.search(name.lower()) is not None
     if not (is_password or KEY_NAME.search(name.lower()) or (name.endswith(b"_KEY") and len(value) >= 20)):
         return False
+    if BASE64_KEY.fullmatch(value) and not WORDS.fullmatch(value):
+        return True
     if PLACEHOLDER.search(value) or (not match["quote"] and EXPRESSION.search(value)):
         return False
     if not is_password:
