@@ -22,9 +22,9 @@ _DEEPEST_EVENT_DATA = 8
 
 
 class _TimeText(Text):
-    def to_internal_value(self, data: Any) -> str:
+    def run_validation(self, data: Any = serializers.empty) -> str:
         try:
-            when = datetime.fromisoformat(super().to_internal_value(data))
+            when = datetime.fromisoformat(super().run_validation(data))
         except ValueError:
             when = datetime.min
         if not (when.tzinfo and 1 < when.year < 9999):

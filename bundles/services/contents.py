@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from bundles import limits
@@ -81,9 +81,10 @@ def known_contents(caller: Caller, hashes: Collection[str]) -> dict[str, Screene
     held = [Exists(BundleFile.objects.filter(**{column: OuterRef("pk")})) for column in ("content", "diff")]
     in_bundles = Content.objects.filter(held[0] | held[1], pk__in=hashes)
     known = {content.pk: Screened(content) for content in in_bundles.defer("data")}
-    uploads = Upload.objects.filter(Q(device=caller.device_id) | Q(unused_since=None), sha256__in=hashes)
-    for one in uploads.select_related("content").defer("content__data"):
-        known[one.sha256] = Screened(one.content, one.masked)
+    for one in Upload.objects.filter(sha256__in=hashes).select_related("content").defer("content__data"):
+        # Not in the query, where SQLite would answer it by reading every upload that is in use.
+        if one.device_id == caller.device_id or one.unused_since is None:
+            known[one.sha256] = Screened(one.content, one.masked)
     return known
 
 

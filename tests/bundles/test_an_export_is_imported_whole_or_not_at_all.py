@@ -150,6 +150,7 @@ def is_refused_or_readable(api, data):
         else:
             bundle = answer.json()["bundle_id"]
             cat(api, bundle, chain=True, contents=True, budget=400)
+            assert all(event["timestamp"] for event in api.get(f"bundles/{bundle}/expand/")["events"])
             for below in ("", "chain/expand/", "export/"):
                 assert api.call("GET", f"bundles/{bundle}/{below}").status_code == 200
         transaction.set_rollback(True)

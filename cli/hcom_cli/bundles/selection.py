@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from hcom_cli.bundles.checkout import Checkout, real_path
@@ -13,6 +14,8 @@ from hcom_cli.bundles.git import Repository, find_root
 from hcom_cli.errors import CliError
 
 WITH_LINES = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
+# The server has the limit. Looking at each file of a larger selection would only put off its refusal.
+_MOST_FILES = 1000
 
 
 @dataclass
@@ -47,9 +50,10 @@ def choose_files(checkout: Checkout, refs: Iterable[str], also: Iterable[ChosenF
 def changed_files(checkout: Checkout) -> list[ChosenFile]:
     if not checkout.repository:
         raise CliError(f"--changed needs a git checkout, and {checkout.directory} is not in one.")
-    files = (ChosenFile(checkout.root / path, path) for path in checkout.repository.statuses())
+    locations = (checkout.root / path for path in checkout.repository.statuses())
     # A link, in the file's own place or in a folder's above it, may lead anywhere.
-    return [file for file in files if real_path(file.location) == file.location and not file.location.is_dir()]
+    files = (location for location in locations if real_path(location) == location and not location.is_dir())
+    return [ChosenFile(file, checkout.name_of(file)) for file in _not_too_many(files, "--changed")]
 
 
 def ignored_by_git(locations: Iterable[Path]) -> set[Path]:
@@ -67,6 +71,12 @@ def ignored_by_git(locations: Iterable[Path]) -> set[Path]:
     return ignored | {root / path for root, paths in by_root.items() for path in Repository(root).ignored(paths)}
 
 
+def _not_too_many(files: Iterable[Path], ref: str) -> list[Path]:
+    if len(found := list(islice(files, _MOST_FILES + 1))) > _MOST_FILES:
+        raise CliError(f"{ref} is over a bundle's limit of {_MOST_FILES:,} files.", "Name fewer.")
+    return found
+
+
 def _exists(checkout: Checkout, given: str) -> bool:
     return os.path.lexists(checkout.locate(given))
 
@@ -74,22 +84,21 @@ def _exists(checkout: Checkout, given: str) -> bool:
 def _files_of(checkout: Checkout, ref: str) -> list[ChosenFile]:
     location = checkout.locate(ref)
     if _exists(checkout, ref):
-        found = list(_files_in(location)) if location.is_dir() else []
+        found = _not_too_many(_files_in(location), ref) if location.is_dir() else []
     elif match := WITH_LINES.fullmatch(ref):
         first, last = int(match[2]), int(match[3] or match[2])
         return [ChosenFile(checkout.locate(match[1]), match[1], [[first, last]])]
     else:
-        found = _matches(checkout, ref) if glob.has_magic(ref) else []
+        found = _not_too_many(_matches(checkout, ref), ref) if glob.has_magic(ref) else []
     return [ChosenFile(file, checkout.name_of(file)) for file in sorted(found)] or [ChosenFile(location, ref)]
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
     """Links are passed over: one that nobody named must not pull in a file from elsewhere."""
     root = find_root(folder)
-    listed = [root / path for path in Repository(root).files_under(str(folder))] if root else []
-    if not listed:
-        listed = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
-    for location in listed:
+    listed = Repository(root).files_under(str(folder)) if root else []
+    walked = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    for location in (root / path for path in listed) if root and listed else walked:
         if location.is_symlink() or ".git" in location.relative_to(folder).parts:
             continue
         if location.is_file():

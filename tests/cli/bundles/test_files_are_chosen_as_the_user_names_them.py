@@ -99,3 +99,11 @@ def test_a_terminal_gets_a_progress_bar_unless_the_server_has_the_content(server
 
     assert b"Uploading" in terminal_output()
     assert terminal_output() == b"end"
+
+
+def test_a_folder_is_taken_up_to_a_thousand_files(project):
+    project.write({f"many/{number}": "x" for number in range(1000)})
+    assert len(files_of(project, "--files", "many")) == 1000
+    project.write({"many/more": "x"})
+    for flags in (["--files", "many"], ["--files", "many/*"], ["--files", "many/*0,many/*[!0]"], ["--changed"]):
+        assert "1,000 files" in project.hcom("bundle", "create", "T", "--description", "D", *flags, status=1).stderr
