@@ -59,7 +59,7 @@ def brief_events(ids: Collection[int], caller: Caller) -> list[EventJSON]:
 
 
 def cut_event(event: EventJSON) -> EventJSON:
-    if len(text := event["data"].get("text", "")) > LENGTH_OF_A_GIST:
+    if len(text := str(event["data"].get("text", ""))) > LENGTH_OF_A_GIST:
         return {**event, "data": {**event["data"], "text": f"{text[:LENGTH_OF_A_GIST]}… (cut short on this page)"}}
     return event
 

@@ -1,5 +1,4 @@
 import re
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
@@ -53,8 +52,9 @@ def status_word(status: str) -> str:
 
 
 @register.filter
-def joined(items: Iterable[Any]) -> str:
-    return ", ".join(map(str, items))
+def joined(items: Any) -> str:
+    """An imported event may hold anything where ours have a list."""
+    return ", ".join(map(str, items)) if isinstance(items, list) else str(items)
 
 
 @register.filter

@@ -1,8 +1,10 @@
+import json
 import re
 from html import unescape
 
 import pytest
 
+from bundles.models import Bundle, BundleEvent
 from tests.support.pages import fill, html_of, logged_in
 
 
@@ -81,6 +83,18 @@ def test_a_large_bundle_is_paged_and_a_large_file_has_pages_of_its_own(member, l
     assert "line_1" not in first
     assert "f29.py" in html_of(member, f"/bundles/{made}/{link(first, 'Next').partition('#')[0]}")
     assert "line_5000" in html_of(member, f"{link(first, 'Show the saved text')}?lines=4801")
+
+
+@pytest.mark.parametrize("odd", [7, {"a": 1}, None, "<b>"])
+def test_an_imported_event_is_shown_whatever_it_holds_and_links_to_nothing_here(member, luna, odd):
+    made = bundle(luna, "From afar", refs={"events": ["1-900000"]})
+    data = dict.fromkeys(("text", "delivered_to", "from", "title"), odd)
+    event = {"id": 5, "timestamp": "2020-01-02T03:04:05Z", "type": "message", "instance": "afar", "data": data}
+    Bundle.objects.update(imported=True)
+    BundleEvent.objects.update(event=None, frozen=json.dumps(event))
+    html = html_of(member, f"/bundles/{made}/")
+    assert "2 Jan 2020" in html
+    assert "/messages/5/" not in html and "<b>" not in html
 
 
 def test_a_chain_shows_its_branches_and_what_each_step_changed(member, luna):
