@@ -9,6 +9,7 @@ import random
 import sys
 from collections import defaultdict
 from datetime import timedelta
+from itertools import islice
 
 import django
 
@@ -53,7 +54,6 @@ class Filler:
             insert(self.pending.pop(model, []))
 
     def finish(self):
-        self.flush()
         Thread.objects.bulk_update(self.threads.values(), ["message_count", "last_event_id", "last_message_at"], 500)
         insert([Thread.members.through(thread_id=thread, agent_id=agent) for thread, agent in self.members])
         assert last_event_id() == self.event_id
@@ -120,16 +120,24 @@ class Filler:
 def main(length, seed):
     if connection.vendor == "sqlite":
         connection.cursor().execute("PRAGMA cache_size=-400000")
-    filler = Filler(length, seed)
+    filler, beats = Filler(length, seed), story.history(length, seed)
+    while batch := list(islice(beats, max(1000, filler.event_id // 2))):
+        with writing():
+            for beat in batch:
+                filler.add(beat)
+            filler.flush()
+        _tidy()
     with writing():
-        for beat in story.history(length, seed):
-            filler.add(beat)
         filler.finish()
-    # What autovacuum, or SQLite's own checkpoints, would have done while this history was made.
+    _tidy()
+    print(json.dumps(filler.tips))
+
+
+def _tidy():
+    """What autovacuum, or SQLite's own checkpoints, would have done while this history was made."""
     connection.cursor().execute(
         "VACUUM ANALYZE" if connection.vendor == "postgresql" else "PRAGMA wal_checkpoint(TRUNCATE)"
     )
-    print(json.dumps(filler.tips))
 
 
 if __name__ == "__main__":
