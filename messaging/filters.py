@@ -17,7 +17,8 @@ from .callers import BIGBOSS
 from .errors import Refused
 from .models import Delivery, Event, EventType, Intent, Status, Thread
 from .selectors.agents import agents_called
-from .selectors.membership import Named, among, are_few
+from .selectors.events import last_event_id
+from .selectors.membership import Named, among, few_ids
 
 Rows = TypeVar("Rows", bound=QuerySet[Any, Any])
 _MOST_REPEATS = 50
@@ -72,6 +73,12 @@ class AnyOf(filters.Filter):  # type: ignore[misc]
         return qs.filter(reduce(or_, map(self.condition, value))) if value else qs
 
 
+class _Involving(AnyOf):
+    def filter(self, qs: Rows, value: list[str]) -> Rows:
+        # Its conditions gather ids one after another. Unbounded, a later one could show event 8 while 7 is missed.
+        return super().filter(qs.filter(pk__lte=last_event_id()), value) if value else qs
+
+
 class IdFilter(filters.Filter):  # type: ignore[misc]
     field_class = forms.IntegerField
 
@@ -87,8 +94,8 @@ class _TimeFilter(filters.IsoDateTimeFilter):  # type: ignore[misc]
             return qs
         # Times are not in the order of ids, since a transcript's events keep their own.
         within = Q(**{f"timestamp__{self.lookup_expr}": value})
-        matches = Event.objects.filter(within)
-        return qs.filter(Q(pk__in=matches.values("pk")) if are_few(matches) else within)
+        ids = few_ids(Named(Event.objects.filter(within)))
+        return qs.filter(within if ids is None else Q(pk__in=ids))
 
 
 def _by(typed: str) -> Q:
@@ -134,10 +141,10 @@ class EventFilter(filters.FilterSet):  # type: ignore[misc]
     thread = AnyOf(lambda name: Q(thread__name=name))
     intent = AnyOf(lambda intent: Q(message__intent=intent), allowed=Intent.values)
     reply_to = IdFilter(field_name="message__reply_to", help_text="Replies to this message.")
-    mention = AnyOf(
+    mention = _Involving(
         lambda name: among(_received(name), in_id_order=True), help_text="Messages to this agent, or to bigboss."
     )
-    participant = AnyOf(
+    participant = _Involving(
         lambda name: among(_received(name), _sent(name), in_id_order=True),
         help_text="Messages from or to this agent.",
     )

@@ -47,9 +47,9 @@ class EventListing(Endpoint):
         self, events: QuerySet[Event], filters: Any, present: Callable[[Any, str], Sequence[Any]], key: str
     ) -> Response:
         query = self.query(WaitingPageQuery, only=False)
-        events = apply_filters(filters, self.request.query_params, events, ignore=(*PAGING_PARAMETERS, "wait"))
         if query["wait"]:
             wakeups.watch(self.request, key)
+        events = apply_filters(filters, self.request.query_params, events, ignore=(*PAGING_PARAMETERS, "wait"))
         page = page_of_events(self.request, events, query)
         if query["wait"] and not page.rows:
             wakeups.hold(self.request, wakeups.Hold(query["wait"]))

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from messaging.callers import BIGBOSS
 from messaging.models import ActorKind, Event, EventType
+from messaging.statements import Prepared
 
 from .messages import EVENT_COLUMNS, EventRow, RecipientJSON, present_message, recipients_of, sender_of
 
@@ -22,8 +23,13 @@ class EventJSON(TypedDict):
     data: dict[str, Any]
 
 
+@Prepared
+def _last_event() -> QuerySet[Event, Any]:
+    return Event.objects.order_by("-id").values_list("id")[:1]
+
+
 def last_event_id() -> int:
-    return Event.objects.order_by("-id").values_list("id", flat=True).first() or 0
+    return next((event_id for (event_id,) in _last_event.rows()), 0)
 
 
 def event_rows(events: QuerySet[Event]) -> QuerySet[Event, Any]:
