@@ -18,9 +18,8 @@ _COUNTS = ("file_count", "exchange_count", "event_count")
 
 
 def cards_of(bundles: QuerySet[Bundle]) -> QuerySet[Bundle, Any]:
-    return (
-        bundles.annotate(summary=Left("description", 600)).order_by("-event_id").values(*_COLUMNS, *_COUNTS, "summary")
-    )
+    summarised: QuerySet[Bundle] = bundles.annotate(summary=Left("description", 600))
+    return summarised.order_by("-event_id").values(*_COLUMNS, *_COUNTS, "summary")
 
 
 def bundle_cards(ids: Collection[str]) -> dict[str, Card]:

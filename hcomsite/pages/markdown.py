@@ -1,5 +1,6 @@
 """Other people's Markdown as HTML that holds none of their markup and loads nothing."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from html import escape
@@ -16,6 +17,11 @@ from .highlighting import highlighted_lines
 
 # Longer text is shown as it was typed.
 _LONGEST_TEXT = 30_000
+_BARE_ADDRESS = re.compile(r"""(https?://[^\s<>"]*[^\s<>"'.,:;!?)\]])""")
+
+
+def _anchor(address: str) -> str:
+    return f'<a href="{escape(address)}" rel="nofollow noreferrer">'
 
 
 class _Renderer(RendererHTML):
@@ -24,12 +30,22 @@ class _Renderer(RendererHTML):
         return "<pre><code>{}</code></pre>".format("\n".join(highlighted_lines(tokens[idx].content, language)))
 
     def link_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
-        return f'<a href="{escape(str(tokens[idx].attrs["href"]))}" rel="nofollow noreferrer">'
+        env["in_link"] = True
+        return _anchor(str(tokens[idx].attrs["href"]))
+
+    def link_close(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        env["in_link"] = False
+        return "</a>"
+
+    def text(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        pieces = [tokens[idx].content] if env.get("in_link") else _BARE_ADDRESS.split(tokens[idx].content)
+        return "".join(f"{_anchor(one)}{escape(one)}</a>" if at % 2 else escape(one) for at, one in enumerate(pieces))
 
     def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         """A link to it. Loading it would tell its host who is reading."""
-        address, label = str(tokens[idx].attrs["src"]), tokens[idx].content
-        return f'<a href="{escape(address)}" rel="nofollow noreferrer">[image: {escape(label or address)}]</a>'
+        address = str(tokens[idx].attrs["src"])
+        label = f"[image: {escape(tokens[idx].content or address)}]"
+        return label if env.get("in_link") else f"{_anchor(address)}{label}</a>"
 
     def heading_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         # Not a real heading, which would break the page's own outline.

@@ -60,6 +60,13 @@ def test_an_image_becomes_a_link():
     )
 
 
+def test_a_bare_address_becomes_one_link_without_the_punctuation_after_it():
+    html = markdown_html('(https://example.com/?a=1&b="onx=1). [https://example.com/b](https://example.com/c).')
+    links = [attributes for tag, attributes in Elements(html).found if tag == "a"]
+    assert [link["href"] for link in links] == ["https://example.com/?a=1&b=", "https://example.com/c"]
+    assert markdown_html("See https://example.com/1.").endswith(">https://example.com/1</a>.</p>\n")
+
+
 def test_code_is_highlighted_up_to_a_size_and_whole_past_it():
     assert '<span class="t-keyword">def</span>' in markdown_html("```py\ndef f(): pass\n```")
     for large in ("def f(): pass\n" * 5000, "def " * 5000):
