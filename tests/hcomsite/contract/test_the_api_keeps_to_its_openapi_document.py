@@ -32,10 +32,11 @@ schemathesis.serializer.alias("application/zip", "application/octet-stream")
 
 @pytest.fixture
 def cast(db):
+    cast = Cast()
     # As Django's test client does, or the end of a request would close the test's transaction.
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
-    yield Cast()
+    yield cast
     for signal in (request_started, request_finished):
         signal.connect(close_old_connections)
 
