@@ -19,6 +19,7 @@ from .archive import damaged
 
 _LARGEST_COLUMN = 2**31 - 1
 _DEEPEST_EVENT_DATA = 8
+_EVENT_TEXTS = ("text", "detail", "context", "status", "action", "title", "from", "thread", "intent", "bundle_id")
 
 
 class _TimeText(Text):
@@ -60,6 +61,9 @@ class _EventShape(Body):
     def validate_data(self, data: dict[str, Any]) -> dict[str, Any]:
         if not _is_shallow(data, _DEEPEST_EVENT_DATA):
             raise serializers.ValidationError("It is nested too deeply.")
+        if wrong := [key for key in _EVENT_TEXTS if not isinstance(data.get(key, ""), str)]:
+            raise serializers.ValidationError(f"Its {wrong[0]} is not a string.")
+        ListOf(child=Text()).run_validation(data.get("delivered_to", []))
         return data
 
 

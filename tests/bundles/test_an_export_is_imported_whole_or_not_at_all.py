@@ -122,6 +122,8 @@ def test_a_damaged_file_is_refused_whole(luna, export):
     assert "does not match its hash" in refusal(luna, export.written())
     del export.members[name]
     assert f"lacks {name}" in refusal(luna, export.written())
+    export.records[0]["events"] = [{**export.records[-1]["events"][0], "data": {"text": None}}]
+    assert "text is not a string" in refusal(luna, export.written())
     export.records.reverse()
     assert "one chain" in refusal(luna, export.written())
     export.index["version"] = 2
