@@ -19,7 +19,7 @@ from .archive import damaged
 
 _LARGEST_COLUMN = 2**31 - 1
 _DEEPEST_EVENT_DATA = 8
-_EVENT_TEXTS = ("text", "detail", "context", "status", "action", "title", "from", "thread", "intent", "bundle_id")
+_EVENT_TEXTS = ("text", "detail", "context", "status", "action", "reason", "title", "from", "thread", "intent", "bundle_id")
 
 
 class _TimeText(Text):
