@@ -18,8 +18,8 @@ _COUNTS = ("file_count", "exchange_count", "event_count")
 
 
 def cards_of(bundles: QuerySet[Bundle]) -> QuerySet[Bundle, Any]:
-    summarised: QuerySet[Bundle] = bundles.annotate(summary=Left("description", 600))
-    return summarised.order_by("-event_id").values(*_COLUMNS, *_COUNTS, "summary")
+    cards: QuerySet[Bundle, Any] = bundles.values(*_COLUMNS, *_COUNTS, summary=Left("description", 600))
+    return cards.order_by("-event_id")
 
 
 def bundle_cards(ids: Collection[str]) -> dict[str, Card]:
