@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.db.models.functions import StrIndex
 
@@ -81,19 +82,28 @@ def _named_audience(caller: Caller, to: list[str]) -> Audience:
     name_part = agent_targets[0].name if len(agent_targets) == 1 else ""
     live = _recipients(_live_with_name_part, name_part)
     agents: dict[int, Recipient] = {}
+    includes_people = len(agent_targets) < len(targets)
     for target in agent_targets:
         matched = match_target(target, live, caller.device_id)
-        if not matched and (target.form != "all" or target.device_id):
+        if not matched and _is_a_person(target):
+            includes_people = True
+        elif not matched and (target.form != "all" or target.device_id):
             raise _no_match(caller, target)
         agents.update((agent.id, agent) for agent in matched)
     only_names = all(target.form in ("name", "exact") for target in targets)
-    if caller.agent and only_names and list(agents) == [caller.agent.pk]:
+    if caller.agent and only_names and not includes_people and list(agents) == [caller.agent.pk]:
         raise Refused("self_target", f"{targets[0].typed} is you, and a sender is never a recipient.")
     return Audience(
         list(agents.values()),
-        includes_people=len(agent_targets) < len(targets),
+        includes_people=includes_people,
         is_broadcast=any(target.form == "all" for target in targets),
     )
+
+
+def _is_a_person(target: Target) -> bool:
+    """Agents see a person's name as a sender's, and answer to it. A stopped agent of that name is still refused."""
+    people = User.objects.filter(username__iexact=target.name, is_active=True)
+    return target.form == "name" and not target.device_id and people.exists() and not agents_called(target.name)
 
 
 def _no_match(caller: Caller, target: Target) -> Refused:

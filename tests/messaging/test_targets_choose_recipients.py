@@ -71,6 +71,11 @@ def test_bigboss_is_the_people(luna, nova, device):
     assert [one["event_id"] for one in device.get("requests/")["results"]] == [sent["event_id"]]
 
 
+def test_a_persons_name_means_the_people(luna, django_user_model):
+    django_user_model.objects.create_user("Owner")
+    assert [one["name"] for one in luna.send("@owner")["recipients"]] == ["bigboss"]
+
+
 def test_a_name_means_the_senders_device_first(luna, nova, other_device):
     other_device.start("nova")
     assert luna.send("@nova")["delivered_to"] == ["nova"]
