@@ -152,6 +152,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
     post:
       operationId: start_agent
       description: Start an agent on this device. A stopped name comes back with its
@@ -247,6 +253,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/agents/{name}/:
     get:
       operationId: get_agent
@@ -337,6 +349,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/agents/{name}/status/:
     post:
       operationId: report_status
@@ -373,6 +391,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/agents/{name}/stop/:
     post:
       operationId: stop_agent
@@ -468,6 +492,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/agents/{name}/transcript/:
     get:
       operationId: read_transcript
@@ -639,6 +669,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
     post:
       operationId: upload_transcript
       description: Add to an agent's transcript. Safe to repeat. Credentials are masked
@@ -686,6 +722,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/:
     get:
       operationId: list_bundles
@@ -862,6 +904,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
     post:
       operationId: create_bundle
       description: Make a bundle. Its events, exchanges and snapshots are frozen now,
@@ -914,6 +962,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/:
     get:
       operationId: get_bundle
@@ -1040,6 +1094,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/chain/:
     get:
       operationId: get_chain
@@ -1170,6 +1230,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/chain/expand/:
     get:
       operationId: expand_chain
@@ -1515,6 +1581,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/compare/:
     get:
       operationId: compare_bundles
@@ -1574,6 +1646,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/copies/:
     post:
       operationId: get_saved_files
@@ -1621,6 +1699,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/expand/:
     get:
       operationId: expand_bundle
@@ -1954,6 +2038,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/export/:
     get:
       operationId: export_bundle
@@ -1989,6 +2079,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/file/:
     get:
       operationId: get_saved_file
@@ -2035,6 +2131,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/files/:
     get:
       operationId: list_bundle_files
@@ -2178,6 +2280,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/{id}/text/:
     get:
       operationId: read_bundle
@@ -2236,6 +2344,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
     post:
       operationId: read_bundle_with_drift
       description: The same, telling how your checkout differs. Stores nothing.
@@ -2273,6 +2387,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/contents/:
     post:
       operationId: upload_contents
@@ -2315,6 +2435,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/contents/missing/:
     post:
       operationId: find_missing_contents
@@ -2357,6 +2483,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/import/:
     post:
       operationId: import_bundles
@@ -2407,6 +2539,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/manifest/:
     post:
       operationId: check_manifest
@@ -2457,6 +2595,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/prepare/:
     get:
       operationId: prepare_bundle
@@ -2591,6 +2735,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/devices/:
     get:
       operationId: list_devices
@@ -2650,6 +2800,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/devices/{id}/revoke/:
     post:
       operationId: revoke_device
@@ -2704,6 +2860,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/enrolments/:
     post:
       operationId: enrol
@@ -2776,6 +2938,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/events/:
     get:
       operationId: list_events
@@ -2999,6 +3167,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/events/stream/:
     get:
       operationId: stream_events
@@ -3164,6 +3338,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/handoffs/:
     post:
       operationId: send_handoff
@@ -3236,6 +3416,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/handoffs/draft/:
     get:
       operationId: draft_handoff
@@ -3316,6 +3502,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/inbox/:
     get:
       operationId: read_inbox
@@ -3424,6 +3616,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/inbox/receipts/:
     post:
       operationId: confirm_receipt
@@ -3463,6 +3661,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/login-links/:
     post:
       operationId: create_login_link
@@ -3500,6 +3704,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/messages/:
     get:
       operationId: list_messages
@@ -3712,6 +3922,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
     post:
       operationId: send_message
       description: Send a message. When this answers, it is on disk.
@@ -3778,6 +3994,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/messages/{id}/:
     get:
       operationId: get_message
@@ -3883,6 +4105,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/messages/{id}/retract/:
     post:
       operationId: retract_message
@@ -3932,6 +4160,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/requests/:
     get:
       operationId: list_open_requests
@@ -4086,6 +4320,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/search/:
     get:
       operationId: search
@@ -4224,6 +4464,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/status/:
     get:
       operationId: get_status
@@ -4270,6 +4516,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/subscriptions/:
     get:
       operationId: list_subscriptions
@@ -4327,6 +4579,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
     post:
       operationId: subscribe
       description: Get a system message for each event that matches, until the agent
@@ -4384,6 +4642,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/subscriptions/{id}/:
     delete:
       operationId: unsubscribe
@@ -4413,6 +4677,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/threads/:
     get:
       operationId: list_threads
@@ -4508,6 +4778,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/threads/{name}/:
     get:
       operationId: get_thread
@@ -4564,6 +4840,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/tokens/:
     get:
       operationId: list_tokens
@@ -4662,6 +4944,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
     post:
       operationId: create_token
       description: Make a narrow token. No later call shows it.
@@ -4733,6 +5021,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/tokens/{id}/revoke/:
     post:
       operationId: revoke_token
@@ -4797,6 +5091,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/transcripts/:
     get:
       operationId: read_timeline
@@ -4960,6 +5260,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
 components:
   schemas:
     BundleBody:

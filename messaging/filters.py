@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import reduce
 from operator import or_
 from typing import Any, TypeVar
@@ -93,7 +93,7 @@ class _TimeFilter(filters.IsoDateTimeFilter):  # type: ignore[misc]
         if not value:
             return qs
         # Times are not in the order of ids, since a transcript's events keep their own.
-        within = Q(**{f"timestamp__{self.lookup_expr}": value})
+        within = Q(**{f"timestamp__{self.lookup_expr}": value.astimezone(UTC)})
         ids = few_ids(Named(Event.objects.filter(within)))
         return qs.filter(within if ids is None else Q(pk__in=ids))
 

@@ -19,7 +19,9 @@ _AGENT_HEADER = OpenApiParameter("Hcom-Agent", str, OpenApiParameter.HEADER, des
 _KEY_HEADER = OpenApiParameter(
     "Idempotency-Key", str, OpenApiParameter.HEADER, description="Makes the request safe to repeat for a week."
 )
-_ERROR = OpenApiResponse({"$ref": "#/components/schemas/Error"}, "The request was refused, and changed nothing.")
+_ERROR_SHAPE = {"$ref": "#/components/schemas/Error"}
+_ERROR = OpenApiResponse(_ERROR_SHAPE, "The request was refused, and changed nothing.")
+_FAILURE = OpenApiResponse(_ERROR_SHAPE, "The store is unavailable (503) or full (507).")
 
 
 class _TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -70,7 +72,7 @@ def documented(
         operation_id=name,
         request=body,
         parameters=parameters,
-        responses={(status, media_type): OpenApiResponse(schema, "Done."), "4XX": _ERROR},
+        responses={(status, media_type): OpenApiResponse(schema, "Done."), "4XX": _ERROR, "5XX": _FAILURE},
     )
 
 

@@ -39,6 +39,7 @@ def story(device, luna, nova, kira):
         ({"file": "*.py"}, "edit"),
         ({"file": "c/auth.py"}, ""),
         ({"until": "2001-01-01"}, ""),
+        ({"since": "2100-01-01T00:00:00+22:06"}, ""),
     ],
     ids=str,
 )
