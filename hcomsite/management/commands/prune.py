@@ -11,9 +11,9 @@ from hcomsite.upkeep.pruning import prune, shrink_idle_store
 def _moment(typed: str) -> datetime:
     try:
         moment = datetime.fromisoformat(typed.strip())
-    except ValueError:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
         raise ArgumentTypeError(f"{typed!r} is not a date such as 2026-01-31 or 2026-01-31T09:00+01:00") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 class Command(BaseCommand):
