@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from django.db import connection
@@ -36,14 +36,16 @@ def record_server(url: str) -> None:
 
 
 @contextmanager
-def being_the_server(*, alone: bool) -> Iterator[None]:
-    """With `alone`, refuses if this folder has a server already."""
-    with ExitStack() as stack:
-        if not stack.enter_context(state.locked(_LOCK, wait=False)) and alone:
+def being_the_server() -> Iterator[None]:
+    """Refuses if this folder has a server already."""
+    with state.locked(_LOCK, wait=False) as is_ours:
+        if not is_ours:
             other = _recorded()
             raise Refused(
                 "already_serving",
-                f"A server already uses {state.state_dir()}: process {other.pid}, at {other.url}.",
+                f"A server already uses {state.state_dir()}: process {other.pid}, at {other.url or 'no address yet'}.",
                 "End it with `hcom-server stop`, or set HCOM_DIR to another folder.",
             )
+        # At once, or `stop` would signal whichever process now has the last server's id.
+        record_server("")
         yield

@@ -29,7 +29,7 @@ def restore(path: Path) -> Counter[str]:
     """Load a backup into an empty store, all of it or none. Returns the rows in each table."""
     migrations = [(app, name) for app, name in archive.verify(path)["migrations"]]
     tables = {model._meta.db_table: model for model in models_after(migrations)}
-    with being_the_server(alone=True):
+    with being_the_server():
         _check_empty()
         _migrate_to(migrations)
         try:

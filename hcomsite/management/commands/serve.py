@@ -28,10 +28,9 @@ class Command(BaseCommand):
         parser.add_argument("--workers", type=int, default=1, help="Processes to run; more than 1 needs PostgreSQL.")
 
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
-        is_sqlite = connection.vendor == "sqlite"
-        if workers < 1 or (workers > 1 and is_sqlite):
+        if workers < 1 or (workers > 1 and connection.vendor == "sqlite"):
             raise Refused("bad_workers", "--workers must be 1 on SQLite, and 1 or more on PostgreSQL.")
-        with being_the_server(alone=is_sqlite), _bind(host, port) as listener:
+        with being_the_server(), _bind(host, port) as listener:
             url = _local_url(host, listener.getsockname()[1])
             record_server(url)
             first_start.migrate()
