@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -41,6 +42,8 @@ def database(folder: Path) -> dict[str, Any]:
         return {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "store.sqlite3", "OPTIONS": options, **lasting}
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("HCOM_DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
+    if not find_spec("psycopg"):
+        raise ImproperlyConfigured("PostgreSQL needs psycopg: install hcom-server with its `postgres` extra.")
     try:
         parsed = dj_database_url.parse(url)
     except ValueError:

@@ -56,6 +56,9 @@ def store_failure(error: Exception) -> Refused:
         connection.close()
     if "disk is full" in cause or "No space left" in cause:
         return Refused("store_full", "The server's disk is full; nothing was written.", "Free some space.", 507)
+    if cause.startswith("connection"):
+        # The rest names the database's host and account, and this caller's token could not be checked.
+        cause = "the server cannot connect to it"
     return Refused("store_unavailable", f"The database cannot be used: {cause}.", "Try again.", 503)
 
 

@@ -27,6 +27,8 @@ def test_a_write_wakes_waits_in_another_process_also_after_the_database_restarts
     cluster.crash()
     try:
         assert first.http("GET", "/healthz").status_code == 503
+        refusal = first.hcom("list", env={"HCOM_RETRY_SECONDS": "0"}, status=1).stderr
+        assert "The database cannot be used: the server cannot connect to it." in refusal
     finally:
         cluster.start()
 
