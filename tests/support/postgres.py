@@ -70,9 +70,11 @@ class Cluster:
             connection.execute(sql)
 
     def new_database(self, options=""):
+        """Its address, for an owner with no other rights, as docs/operations.md has it."""
         name = f"hcom_{os.urandom(6).hex()}"
-        self.execute(f"CREATE DATABASE {name} {options}")
-        return self.url.removesuffix("postgres") + name
+        self.execute(f"CREATE USER {name}")
+        self.execute(f"CREATE DATABASE {name} OWNER {name} {options}")
+        return f"postgresql://{name}@127.0.0.1:{self.port}/{name}"
 
     def start(self):
         self._run("pg_ctl", "start", "--wait", "--timeout=120", f"--log={self.log}")

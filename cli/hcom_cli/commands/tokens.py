@@ -14,7 +14,9 @@ def main(argv: list[str], name: str | None) -> None:
         ["hcom tokens create --bot ci", "hcom tokens list", "hcom tokens devices", "hcom tokens revoke 7"],
     )
     parser.add_argument("action", choices=list(actions))
-    actions[parser.read(argv[:1] or ["list"]).action](argv[1:])
+    if not argv or argv[0] in ("--all", "--json"):
+        argv = ["list", *argv]
+    actions[parser.read(argv[:1]).action](argv[1:])
 
 
 def _create(argv: list[str]) -> None:

@@ -5,7 +5,10 @@ from django.utils import timezone
 from hcomsite.upkeep.pruning import prune
 from messaging.models import Exchange, Message
 from messaging.services.moderation import redact_exchange
+from tests.support.api import Api
+from tests.support.cast import Cast
 from tests.support.history import fill
+from tests.support.routes import API, PAGES, Call
 
 
 def texts():
@@ -67,6 +70,23 @@ def test_an_exchanges_number_is_never_given_again_and_a_redacted_one_never_retur
 
     work(luna, 1, 4)
     assert prompts() == {1: "", 3: "Task 3", 4: "Task 4"}
+
+
+def test_pages_and_lists_work_with_an_emptied_thread_and_a_reply_that_has_lost_its_parent(db):
+    cast = Cast()
+    luna, nova = (Api(cast.tokens["owner"], None, name) for name in ("luna", "nova"))
+    luna.send("@nova", thread="emptied")
+    parent = luna.send("@nova", thread="orphaned")["event_id"]
+    nova.read()
+    reply = nova.send("@luna @bigboss", reply_to=parent)["event_id"]
+
+    prune(timezone.now())
+
+    assert not Message.objects.filter(pk=parent).exists()
+    pages = ["threads/emptied/", "threads/orphaned/", f"messages/{reply}/", f"admin/messaging/message/{reply}/change/"]
+    for call in [*API, *PAGES, *(Call(f"GET /{page}", {"staff"}) for page in pages)]:
+        if "staff" in call.allowed:
+            assert cast.answer("staff", call).status_code < 400, call.target
 
 
 def test_the_command_prunes_beside_a_server_or_alone_and_refuses_a_doubtful_date(server):
