@@ -1,4 +1,4 @@
-"""Schemathesis. HCOM_TEST_EXAMPLES sets how many requests it makes up for each operation."""
+"""Schemathesis. HCOM_TEST_EXAMPLES sets how many requests it makes up for each operation, and HCOM_TEST_SEED which."""
 
 import os
 import re
@@ -25,7 +25,8 @@ from tests.support.routes import API, EXPORT
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 # Called as plain WSGI, a wait or a stream answers at once.
 APPLICATION = WSGIHandler()
-schema = schemathesis.openapi.from_dict(SchemaGenerator().get_schema(public=True))
+_CONFIG = schemathesis.Config(seed=int(os.environ.get("HCOM_TEST_SEED", 1)))
+schema = schemathesis.openapi.from_dict(SchemaGenerator().get_schema(public=True), config=_CONFIG)
 schema.app = APPLICATION
 schemathesis.serializer.alias("application/zip", "application/octet-stream")
 
