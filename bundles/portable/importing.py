@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any, TypedDict
 
 from bundles import limits
-from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Content, Omission
+from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Content
 from bundles.refs import assign_exchanges, parse_event_refs, parse_transcript_refs, refs_to_store
 from bundles.selectors.bundles import bundles_to_present
 from bundles.services.contents import Screened, content_of, screen, store_contents
@@ -86,7 +86,9 @@ class _Reader:
         transcript = parse_transcript_refs(refs.get("transcript", []))
         event_refs = parse_event_refs(refs.get("events", []))
         positions = [row["position"] for row in record["exchanges"]]
-        is_in_order = all(a < b for numbers in (positions, [event["id"] for event in events]) for a, b in pairwise(numbers))
+        is_in_order = all(
+            a < b for numbers in (positions, [event["id"] for event in events]) for a, b in pairwise(numbers)
+        )
         if not is_in_order or len(assign_exchanges(transcript, positions)) != len(positions):
             raise damaged(f"the exchanges or events of {record['bundle_id']} do not match its refs.")
         bundle = Bundle(
@@ -98,7 +100,9 @@ class _Reader:
             imported=True,
             **{name: record[name] for name in BUNDLE_FIELDS},
         )
-        whole = WholeBundle(bundle, self._files(record["files"]), list(map(self._exchange, record["exchanges"])), events)
+        whole = WholeBundle(
+            bundle, self._files(record["files"]), list(map(self._exchange, record["exchanges"])), events
+        )
         size = sum(self.contents[sha256].size for sha256 in whole.hashes())
         limits.check_bytes(size)
         bundle.size = size + len(bundle.description.encode()) + len(to_json(events))

@@ -79,7 +79,8 @@ def is_same_bundle(one: WholeBundle, other: WholeBundle) -> bool:
         return all(ours[key] == theirs[key] for key in ("extends", "created_by", "created_at"))
     rows = [(ours.pop(kind), theirs.pop(kind)) for kind in ("files", "exchanges", "events")]
     return ours == theirs and all(
-        len(left) == len(right) and all(a == b or _was_altered(a) or _was_altered(b) for a, b in zip(left, right, strict=True))
+        len(left) == len(right)
+        and all(a == b or _was_altered(a) or _was_altered(b) for a, b in zip(left, right, strict=True))
         for left, right in rows
     )
 

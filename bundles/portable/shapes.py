@@ -19,7 +19,19 @@ from .archive import damaged
 
 _LARGEST_COLUMN = 2**31 - 1
 _DEEPEST_EVENT_DATA = 8
-_EVENT_TEXTS = ("text", "detail", "context", "status", "action", "reason", "title", "from", "thread", "intent", "bundle_id")
+_EVENT_TEXTS = (
+    "text",
+    "detail",
+    "context",
+    "status",
+    "action",
+    "reason",
+    "title",
+    "from",
+    "thread",
+    "intent",
+    "bundle_id",
+)
 
 
 class _TimeText(Text):
@@ -70,7 +82,9 @@ class _EventShape(Body):
 def _is_shallow(value: Any, levels: int) -> bool:
     if not isinstance(value, dict | list):
         return True
-    return levels > 0 and all(_is_shallow(item, levels - 1) for item in (value.values() if isinstance(value, dict) else value))
+    return levels > 0 and all(
+        _is_shallow(item, levels - 1) for item in (value.values() if isinstance(value, dict) else value)
+    )
 
 
 class RecordShape(Body):
