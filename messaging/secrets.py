@@ -52,11 +52,25 @@ PUNCTUATED_TOKENS = (
     re.compile(rb"(eyJ(?<![\w-]{8}eyJ)[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]{8,}+)*)"),  # JWT
     re.compile(rb"(SG\.[\w-]{22}\.[\w-]{43})"),  # SendGrid
     re.compile(rb"(ya29\.[\w.-]{30,})"),  # Google OAuth
+    re.compile(rb":(?<=\d{8}:)(AA[\w-]{33})(?![\w-])"),  # Telegram
+    re.compile(rb"/api/webhooks/\d{17,20}/([\w-]{60,})"),  # Discord
     re.compile(rb"hooks\.slack\.com/(?:services|workflows|triggers)/(T[A-Za-z0-9/]{30,})"),
 )
-URL_PASSWORD = re.compile(rb"://[^\s:/?#\"'<>]{0,128}+:([^\s/\"'<>]{1,256})@[\w\[]")
-CURL_PASSWORD = re.compile(rb"curl [^\n]{0,300}?(?<= )(?:-u ?|--user[ =])[\"']?[\w.@-]{1,128}:([^\s\"']{1,256})")
-AUTHORIZATION = re.compile(rb"authorization[\\\"'\]]{0,3} ?[:=,] ?[\\\"']{0,2}(?:bearer|basic|token) ([\w.~+/=-]{8,})")
+# Places where any word is a password. These read the text in lower case, as do the next.
+PASSWORD_PLACES = (
+    re.compile(rb"://[^\s:/?#\"'<>]{0,128}+:([^\s/\"'<>]{1,256})@[\w\[]"),
+    re.compile(rb"curl [^\n]{0,300}?(?<= )(?:-u ?|--user[ =])[\"']?[\w.@-]{1,128}:([^\s\"']{1,256})"),
+    re.compile(rb"mysql(?:dump|admin)? (?:[^\s;|&]{1,128} ){0,12}?-p[\"']?(?!\d+\s)([^\s\"'`:]{4,256}+)(?!:)"),
+    re.compile(rb"sshpass -p ?[\"']?([^\s\"']{1,256})"),
+    re.compile(rb"docker login (?:[^\s;|&]{1,128} ){0,12}?-p [\"']?([^\s\"']{1,256})"),
+    re.compile(rb"identified (?:with \w{1,40} )?by '([^\n']{1,256})'(?= ?[;\"\r\n]| with|\Z)"),
+)
+# Places where a word is a token if it looks random.
+TOKEN_PLACES = (
+    re.compile(rb"authorization[\\\"'\]]{0,3} ?[:=,] ?[\\\"']{0,2}(?:bearer|basic|token) ([\w.~+/=-]{8,})"),
+    re.compile(rb"bearer ([\w.~+/=-]{32,})"),
+    re.compile(rb"://([\w-]{24,256}+)@\w"),
+)
 
 KEY_MARKER = re.compile(rb"-----(BEGIN|END) [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----")
 # A leading "+" is left alone, as it may be a diff's; so is the letter of an escaped line break.
@@ -64,23 +78,33 @@ KEY_LINE = re.compile(rb"(?<!\\)[A-Za-z0-9/][A-Za-z0-9+/=]{39,}")
 KEY_LAST_LINE = re.compile(rb"(?<!\\)[A-Za-z0-9/][A-Za-z0-9+/=]{3,}")
 KEY_LINE_GAP = 160
 
+# Signs that also join things other than a name and its value, so that the value must look generated.
+WEAK_SIGN = (
+    rb",?[\s+-]{1,24}\"?value\"?(?:: ?|=)"  # a pair of fields, as in Kubernetes
+    rb"|[=:] ?\"?\$\{\w{1,64}:?-| (?:\|\||\?\?|or) |(?<=[\"']),[ \t]{0,20}(?=[\"'])"  # a default, or the next argument
+    rb"|(?:: [\w&]{1,16})? = (?:field\((?:default=)?|`)"
+)
 ASSIGNED = (
-    rb"(?:_?(?:base|value|prod|live))?(?:\\?[\"']\]?)?"
-    rb"(?P<sign>(?:: ?(?:str|string))?[ \t]{0,20}(?::=|=>|=|:)[ \t]{0,20}| |>)"
-    rb"(?:[bru]?(?P<quote>\\?[\"'])(?P<quoted>(?:(?!(?P=quote))[^\r\n]){4,512}+)(?P=quote)"
+    rb"(?:[_-]?(?:base|value|data|prod|live)|_\d)?(?:\\?[\"']\]?)?"
+    rb"(?P<sign>(?P<weak>" + WEAK_SIGN + rb")|(?:: ?&?(?:str|string))?[ \t]{0,20}(?::=|=>|=|:)[ \t]{0,20}| |>)"
+    # Looked at and not taken, as one name's value may hold the next name.
+    rb"(?=[bru]?(?P<quote>\\?[\"'])(?P<quoted>(?:(?!(?P=quote))[^\r\n]){4,512}+)(?P=quote)"
     rb"|(?P<bare>[^\s\"'`,;<\\=][^\s\"'`,;&<\\]{0,511}+))"
 )
 ASSIGNMENTS = tuple(
     re.compile(name + ASSIGNED) for name in (rb"pass(?:word|wd|phrase)?", rb"pwd", rb"secret", rb"token", rb"key")
 )
 NAME_END = re.compile(rb"[\w-]*")
-PASSWORD_NAME = re.compile(rb"pass(?:word|wd|phrase)|(?:db|user|admin|smtp|mail|sql|redis|ssh)_?(?:pass|pwd)|secret$")
+PASSWORD_NAME = re.compile(
+    rb"pass(?:word|wd|phrase)|(?:db|user|admin|smtp|mail|sql|redis|ssh|require)_?(?:pass|pwd)|secret$"
+)
 KEY_NAME = re.compile(
     rb"secret|token|^pwd$|(?:api|access|account|private|signing|encryption|auth|master|license|app|client)[_-]?key"
 )
 PLACEHOLDER = re.compile(
     rb"^(?:\$(?-i:[A-Z\d_]+|[a-z\d_]+|(?:[A-Z]?[a-z]{2,}+)++)|%\w+%|\$[({].*)$"  # a variable
-    rb"|^(?:<.*|\[.*\]|\.*/.*|~/.*|(.)\1*|x{3}.*|your[_ -].*|pass|none|null|true|false)$"
+    rb"|^(?:\d+(?:\.\d+){2,}|(?:t_)?string\??)$"  # a version or an object identifier; a type in a schema
+    rb"|^(?:<.*|\[.*\][+*]?|\.*/.*|~/.*|(.)\1*|x{3}.*|your[_ -].*|pass|none|null|true|false)$"
     rb"|\{[\w.\[\]() ]*\}|\{\{|^[a-z_ :/.-]*%(?:\(\w+\))?s[a-z_ :/.%-]*$|\.\.\.|\*\*\*|\[masked\]"
     rb"|^(?:[a-z]*[_. -])*(?:passw(?:or)?d|secret|token|key)s?\d?(?:[_. -][a-z]*\d?)*:? ?$",
     re.IGNORECASE,
@@ -90,7 +114,8 @@ EXPRESSION = re.compile(
     rb"|^[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+\W*$"  # an attribute
     rb"|^\w+(?:Key|Token)(?:T|Types?|s)?\W*$"  # a type
 )
-WORDS = re.compile(rb"[\W_]*(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+)[\W_]*)*+")
+WORDS = re.compile(rb"[\W_]*(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|[a-z](?=-[a-z]{2})|(?<=[a-z])Id$)[\W_]*)*+")
+GENERATED = re.compile(rb"(?=\D*+\d\d*+[A-Za-z])(?=[^a-z]*+[a-z])(?=[^A-Z]*+[A-Z]|[a-f\d]{20})[^\s()\[\]{}<>.:*]{8,}+")
 # Such a key may start with a slash. Its many capitals tell it from a path.
 BASE64_KEY = re.compile(rb"(?=(?:[^A-Z]*[A-Z]){8})[A-Za-z0-9+/]{32,}=*")
 SHELL_WORD_END = re.compile(rb"[\s\"'`\\]|\Z")
@@ -132,12 +157,9 @@ def _tokens(data: bytes) -> Iterator[Span]:
 
 
 def _passwords_in_requests(data: bytes, lowered: bytes) -> Iterator[Span]:
-    for match in chain(URL_PASSWORD.finditer(data), CURL_PASSWORD.finditer(data)):
-        if not PLACEHOLDER.search(match[1]):
-            yield match.span(1)
-    for match in AUTHORIZATION.finditer(lowered):
-        if _looks_random(data[match.start(1) : match.end(1)]):
-            yield match.span(1)
+    for places, is_secret in ((PASSWORD_PLACES, _is_literal), (TOKEN_PLACES, _looks_random)):
+        spans = (match.span(1) for place in places for match in place.finditer(lowered))
+        yield from ((start, end) for start, end in spans if is_secret(data[start:end]))
 
 
 def _private_keys(data: bytes) -> Iterator[Secret]:
@@ -166,9 +188,11 @@ def _adjacent(lines: list[Span], marker: int) -> list[Span]:
 def _assigned_values(data: bytes, lowered: bytes) -> Iterator[Span]:
     for form in ASSIGNMENTS:
         for match in form.finditer(lowered):
-            if match["sign"] in b" >" and not _is_flag_or_tag(lowered, match):
-                continue
             start, end = match.span("quoted" if match["quote"] else "bare")
+            if match["weak"] or (match["sign"] in b" >" and not _is_flag_or_tag(lowered, match)):
+                end -= b"${" in match["sign"] and data.endswith(b"}", start, end)
+                if not GENERATED.fullmatch(data, start, end):
+                    continue
             name = _name_of(data, match)
             # In NAME=value, the marks that end a value in code or in a URL are part of it.
             if name.isupper() and match["sign"] == b"=" and match["bare"] and not match["bare"].startswith(b"$"):
@@ -185,7 +209,7 @@ def _name_of(data: bytes, match: re.Match[bytes]) -> bytes:
 def _is_flag_or_tag(lowered: bytes, match: re.Match[bytes]) -> bool:
     """Whether this is `--password VALUE` or `<password>VALUE</password>`, and not a word in a sentence."""
     if match["sign"] == b">":
-        return lowered.startswith(b"</", match.end())
+        return lowered.startswith(b"</", match.end("bare"))
     return b"--" in lowered[max(match.start() - 16, 0) : match.start()].rpartition(b" ")[2]
 
 
@@ -215,5 +239,9 @@ def _is_setting(name: bytes, sign: bytes, value: bytes, following: bytes) -> boo
     return sign == b">" or (sign == b": " and value.islower() and len(value) >= 6 and following in b"\r\n")
 
 
+def _is_literal(value: bytes) -> bool:
+    return not PLACEHOLDER.search(value)
+
+
 def _looks_random(value: bytes) -> bool:
-    return b" " not in value and not WORDS.fullmatch(value) and not PLACEHOLDER.search(value)
+    return b" " not in value and not WORDS.fullmatch(value) and _is_literal(value)
