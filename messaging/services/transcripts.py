@@ -1,5 +1,6 @@
 """Storing what a client has read from a coding tool's transcript."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from itertools import takewhile
@@ -24,6 +25,10 @@ _TEXT_FIELDS = ("text", "command", "input", "output")
 _STEP_FIELDS = (*_TEXT_FIELDS, "tool", "file", "is_error", "exit_code", "edits")
 _WITHHELD = "[not stored: the file holds secrets]"
 _COMMAND_LENGTH_IN_LOG = 500
+_SHELL_WORD = re.compile(r"[^\s'\"`;<>|&()=,{}*]+")
+_WRITTEN_FILE = re.compile(rf"(?:(?<![=-])>|\btee (?:-a )?) ?['\"]?({_SHELL_WORD.pattern})")
+# Code that reads like the name of a .env or key file. Any other such word is taken for one, to be safe.
+_ATTRIBUTE = re.compile(r"(?:(?:process|import\.meta|Deno|Bun|os|self|this)\.env|(?:self|this|e|event|item)?\.key)\b")
 # A tool writes its last records just after the hook that stops its agent, and by a clock that is not ours.
 _LAST_WORDS = timedelta(seconds=10)
 
@@ -61,6 +66,9 @@ def _mask(entry: Entry) -> int:
     places = [(entry, field) for field in _TEXT_FIELDS if field in entry]
     places += [(edit, "diff") for edit in entry.get("edits", ())]
     total = 0
+    # Such a command holds the file's text, as `echo` or a here-document gives it.
+    if written := next(filter(_names_secret_file, _WRITTEN_FILE.findall(entry.get("command", ""))), None):
+        entry["command"], total = f"{_WITHHELD} > {written}", 1
     for holder, field in places:
         holder[field], count = mask_secrets(holder[field])
         total += count
@@ -114,11 +122,15 @@ def _withhold_secret_files(step: Step) -> bool:
     secret_edits = [edit for edit in step.edits if is_secret_file(edit["file"])]
     for edit in secret_edits:
         edit["diff"] = _WITHHELD
-    names = [step.file, *(word.strip("'\";<>|&()") for word in step.command[:2000].split())]
-    if not secret_edits and not any(name and is_secret_file(name) for name in names):
+    words = set(_SHELL_WORD.findall(step.command))
+    if not (secret_edits or is_secret_file(step.file) or any(map(_names_secret_file, words))):
         return False
     step.input, step.output = step.input and _WITHHELD, step.output and _WITHHELD
     return True
+
+
+def _names_secret_file(word: str) -> bool:
+    return is_secret_file(word) and not _ATTRIBUTE.match(word)
 
 
 def _activity(agent: Agent, step: Step, when: datetime, *, ran: bool, edited: Iterable[str]) -> list[Event]:
