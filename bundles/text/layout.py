@@ -71,7 +71,7 @@ class Layout:
                 yield Part(
                     "diffs", _block(f"Uncommitted diff of {name}", file["diff"]), section, lower=[(Stage.DIFFS, "")]
                 )
-            if "text" in file and not file.get("excerpts"):
+            if "text" in file:
                 # Taken out of the expansion, or 64 MiB of files would sit in memory twice.
                 yield Part("contents", _block(name, file.pop("text")), section, lower=[(Stage.CONTENTS, "")])
 

@@ -57,7 +57,7 @@ def read_bundle(
 def token_counts(bundle: Bundle, seen_from: str | None) -> tuple[int, int]:
     """The size of its text, and about the size with the saved copies."""
     size = sum(map(byte_size, read_bundle(bundle, seen_from)))
-    copies = bundle.files.filter(content__isnull=False, line_ranges=[]).values_list("content__size", "lines", "path")
+    copies = bundle.files.filter(content__isnull=False).values_list("content__size", "lines", "path")
     added = sum(length + 4 * lines + len(path) + 10 for length, lines, path in copies)
     return estimate_tokens(size), estimate_tokens(size + added)
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 def bundle_path(typed: str, below: str = "") -> str:
     """With its prefix, so that no id can name another endpoint, as `prepare` would."""
     typed = typed.strip()
+    if not typed:
+        raise CliError("The bundle's id is empty.", "`hcom bundle list` shows them.")
     is_whole = typed.removeprefix("#").isdecimal() or typed.lower().startswith("bundle:")
     return f"bundles/{path_part(typed if is_whole else f'bundle:{typed}')}/{below}"
 

@@ -5,7 +5,9 @@ import hashlib
 import os
 import re
 import subprocess
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from hcom_cli.errors import CliError
@@ -28,6 +30,15 @@ def find_root(folder: Path) -> Path | None:
     return next(filter(_is_root, (folder, *folder.parents)), None)
 
 
+def by_repository(locations: Iterable[Path]) -> dict[Path, list[str]]:
+    """The root of each file's own repository, with the paths from there. Files that are in none are left out."""
+    root_of, paths = cache(find_root), defaultdict(list)
+    for location in locations:
+        if root := root_of(location.parent):
+            paths[root].append(location.relative_to(root).as_posix())
+    return paths
+
+
 def _is_root(folder: Path) -> bool:
     """Like git, this passes over a stray .git folder with no HEAD. In a worktree or a submodule, .git is a file."""
     # Path's own tests raise on a name that is too long or a folder that is closed to us.
@@ -39,7 +50,7 @@ def run_git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:
     # Inside a git hook these name the hook's repository, whatever folder we ask about.
     inherited = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_DIFF_OPTS"}
     environment = {name: value for name, value in os.environ.items() if name not in inherited}
-    command = ["git", "--no-optional-locks", "-c", "core.bigFileThreshold=8m", *arguments]
+    command = ["git", "--no-optional-locks", "-c", "core.bigFileThreshold=8m", "-c", "core.quotePath=false", *arguments]
     try:
         done = subprocess.run(command, cwd=folder, env=environment, input=feed, capture_output=True, check=False)
     except FileNotFoundError:
@@ -83,8 +94,16 @@ class Repository:
         return sorted({hashlib.sha256(address.lower().encode()).hexdigest() for address in bare})
 
     def statuses(self) -> dict[str, str]:
-        entries = self._names("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
-        return {entry[3:]: _status_name(entry[:2]) for entry in entries}
+        """A changed submodule stands for the files that have changed inside it."""
+        options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
+        statuses = {}
+        for entry in self._names("status", *options):
+            code, path, location = entry[:2], entry[3:], self.root / entry[3:]
+            if code != "??" and _is_root(location) and not location.is_symlink():
+                statuses |= {f"{path}/{inner}": status for inner, status in Repository(location).statuses().items()}
+            else:
+                statuses[path] = _status_name(code)
+        return statuses
 
     def files_under(self, folder: str) -> list[str]:
         """Tracked and untracked files, without those that git ignores."""
@@ -94,11 +113,15 @@ class Repository:
         feed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
         return {name[2:] for name in self._names("check-ignore", "-z", "--stdin", feed=feed)}
 
-    def uncommitted_diffs(self, paths: Sequence[str]) -> dict[str, bytes]:
+    def uncommitted_diffs(self, paths: Iterable[str]) -> dict[str, bytes]:
+        """Each against the HEAD of its own repository, which may be a submodule."""
         diffs: dict[str, bytes] = {}
-        for start in range(0, len(paths), PATHS_PER_COMMAND):
-            some = paths[start : start + PATHS_PER_COMMAND]
-            diffs |= split_patch(run_git(self.root, "--literal-pathspecs", "diff", *PLAIN_DIFF, "HEAD", "--", *some))
+        for root, inner in by_repository(self.root / path for path in paths).items():
+            prefix = "".join(f"{part}/" for part in root.relative_to(self.root).parts)
+            options = (*PLAIN_DIFF, f"--src-prefix=a/{prefix}", f"--dst-prefix=b/{prefix}", "HEAD", "--")
+            for start in range(0, len(inner) if Repository(root).head() else 0, PATHS_PER_COMMAND):
+                some = inner[start : start + PATHS_PER_COMMAND]
+                diffs |= split_patch(run_git(root, "--literal-pathspecs", "diff", *options, *some))
         return diffs
 
     def first_known(self, commits: Sequence[str]) -> int | None:

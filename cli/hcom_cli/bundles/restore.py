@@ -28,7 +28,7 @@ def plan_restoration(files: list[JSON], folder: Path, *, force: bool) -> tuple[R
     for file in files:
         path, location = file["path"], confined(root, file["path"])
         if not file["saved"]:
-            plan.not_saved[path] = file["note"]
+            plan.not_saved[path] = "its author deleted it" if _was_deleted(file) else file["note"]
         elif not location:
             plan.outside.append(path)
         # The original counts as the same file: its real secrets must not be replaced by masks.
@@ -60,6 +60,10 @@ def replace_file(target: Path, chunks: Iterable[bytes], mode: int = 0o666) -> No
         raise CliError(f"Cannot write {target}: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _was_deleted(file: JSON) -> bool:
+    return file["size"] is None and file["git_status"] == "deleted"
 
 
 def _check_targets(targets: dict[str, Path], *, force: bool) -> None:

@@ -3,14 +3,13 @@
 import glob
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from hcom_cli.bundles.checkout import Checkout, real_path
-from hcom_cli.bundles.git import Repository, find_root
+from hcom_cli.bundles.git import Repository, by_repository, find_root
 from hcom_cli.errors import CliError
 
 WITH_LINES = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
@@ -58,17 +57,10 @@ def changed_files(checkout: Checkout) -> list[ChosenFile]:
 
 def ignored_by_git(locations: Iterable[Path]) -> set[Path]:
     """Each file is judged by its own repository, which may be a submodule or lie outside the checkout."""
-    by_folder: defaultdict[Path, list[Path]] = defaultdict(list)
-    for location in locations:
-        by_folder[location.parent].append(location)
-    by_root: defaultdict[Path, list[str]] = defaultdict(list)
-    ignored: set[Path] = set()
-    for folder, files in by_folder.items():
-        if ".git" in folder.parts:
-            ignored.update(files)
-        elif root := find_root(folder):
-            by_root[root] += (file.relative_to(root).as_posix() for file in files)
-    return ignored | {root / path for root, paths in by_root.items() for path in Repository(root).ignored(paths)}
+    files = set(locations)
+    gits_own = {file for file in files if ".git" in file.parent.parts}
+    groups = by_repository(files - gits_own).items()
+    return gits_own | {root / path for root, paths in groups for path in Repository(root).ignored(paths)}
 
 
 def _not_too_many(files: Iterable[Path], ref: str) -> list[Path]:

@@ -59,7 +59,7 @@ class Snapshots:
         tracked = ("modified", "added", "deleted")
         paths = [entry["path"] for entry in self.entries if entry["git_status"] in tracked and entry["path"] in savable]
         repository = self.checkout.repository
-        return repository.uncommitted_diffs(paths) if repository and paths and repository.head() else {}
+        return repository.uncommitted_diffs(paths) if repository else {}
 
 
 def _metadata(file: ChosenFile) -> JSON:

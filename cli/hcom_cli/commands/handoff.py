@@ -46,7 +46,8 @@ def main(argv: list[str], name: str | None) -> None:
         preview = bundles.preview(bundle, changed=args.changed)
         print_json(preview) if args.json else print(preview_text(preview, args.targets))
         return
-    text = " ".join(words) or f"Please take over: {args.title}"
+    # The title is in the summary alone, where a redaction of the bundle reaches it.
+    text = " ".join(words) or "Please take over."
     message = message_body(text, args.targets, intent="request", reply_to=args.reply_to, thread=args.thread)
     sent = bundles.send(message, bundle, changed=args.changed)
     tell_warnings(sent["warnings"])

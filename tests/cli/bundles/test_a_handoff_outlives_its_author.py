@@ -76,3 +76,12 @@ def test_a_stopped_agents_work_can_be_prepared_and_bundled_by_the_printed_comman
     made = server.shell(text.partition("CREATE:\n")[2])
     assert made.stderr == ""
     assert "TRANSCRIPT (1 entries) of luna" in project.cat(made.stdout.strip())
+
+
+def test_a_handoffs_title_is_only_in_the_summary_that_a_redaction_reaches(server, project):
+    nova = server.agent("nova")
+    project.start_luna()
+    project.hcom("handoff", "@nova", "--name", "luna", "--title", "Leaked words", "--description", "D")
+    own_text, _, summary = nova.inbox()[0]["text"].partition("[Bundle ")
+    assert "Leaked words" not in own_text
+    assert "Leaked words" in summary

@@ -51,3 +51,7 @@ def test_with_mail_waiting_and_refs_absent_stdout_is_only_the_id(server):
 def test_with_no_agent_the_author_is_the_os_user(server):
     bundle = json.loads(server.hcom("bundle", "create", *VALID, "--json").stdout)["bundle_id"]
     assert "By: tester (external)\n" in server.hcom("bundle", bundle).stdout
+
+
+def test_an_id_from_an_unset_variable_is_called_empty(server):
+    assert "id is empty" in server.hcom("bundle", "cat", "", status=1).stderr

@@ -59,6 +59,25 @@ def test_changed_takes_staged_unstaged_new_and_deleted_files_whatever_git_is_set
     assert files["auth.py"]["diff"].endswith("+staged\n+unstaged\n") and "-notes" in files["NOTES.md"]["diff"]
 
 
+def test_changed_takes_the_work_inside_a_submodule_with_a_diff_that_applies(server, project):
+    library = Project.new(server, project.root.parent / "library", {"naïve.py": "old\n"})
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "vendor/library")
+    project.commit("Add the library", {})
+    project.write({"vendor/library/naïve.py": "new\n", "vendor/library/more.py": "more\n"})
+    files = files_of(project, "--changed")
+    assert list(files) == ["vendor/library/naïve.py", "vendor/library/more.py"]
+    diff = files["vendor/library/naïve.py"]["diff"]
+    assert "+++ b/vendor/library/naïve.py\n" in diff
+    project.git("apply", "--reverse", input=diff)
+    assert (project.root / "vendor/library/naïve.py").read_text() == "old\n"
+
+
+def test_contents_has_the_whole_of_a_file_that_was_named_by_its_lines(project):
+    bundle = project.create("--files", "auth.py:10-11")
+    assert "line 50" not in project.cat(bundle)
+    assert "line 50" in project.cat(bundle, "--contents")
+
+
 def test_a_repository_with_no_commit_yet_works(server):
     fresh = Project(server, server.cwd)
     fresh.git("init")

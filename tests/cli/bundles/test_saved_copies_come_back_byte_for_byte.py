@@ -75,3 +75,10 @@ def test_diff_leads_from_the_saved_copy_to_the_working_tree_or_to_another_bundle
         assert "-line 9\n+nine\n" in text and "--- a/NOTES.md\n+++ /dev/null\n" in text
     project.git("apply", "--reverse", input=patch)
     assert project.git("diff") == ""
+
+
+def test_restore_tells_a_deleted_file_from_one_that_was_never_there(server, project):
+    (project.root / "NOTES.md").unlink()
+    told = project.hcom("bundle", "restore", project.create("--changed", "--files", "typo.md"), "--to", "out").stderr
+    assert "NOTES.md was not saved: its author deleted it." in told
+    assert "typo.md was not saved: not found." in told
