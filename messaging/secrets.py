@@ -187,12 +187,16 @@ def _adjacent(lines: list[Span], marker: int) -> list[Span]:
 
 def _assigned_values(data: bytes, lowered: bytes) -> Iterator[Span]:
     for form in ASSIGNMENTS:
+        examined = 0
         for match in form.finditer(lowered):
             start, end = match.span("quoted" if match["quote"] else "bare")
             if match["weak"] or (match["sign"] in b" >" and not _is_flag_or_tag(lowered, match)):
                 end -= b"${" in match["sign"] and data.endswith(b"}", start, end)
                 if not GENERATED.fullmatch(data, start, end):
                     continue
+            elif start < examined:  # or a long run of names would be read once for each of them
+                continue
+            examined = end
             name = _name_of(data, match)
             # In NAME=value, the marks that end a value in code or in a URL are part of it.
             if name.isupper() and match["sign"] == b"=" and match["bare"] and not match["bare"].startswith(b"$"):
