@@ -103,6 +103,8 @@ def create_bundle(caller: Caller, plan: BundlePlan, author: Author | None = None
         limits.check_bytes(events.size + exchanges.size + files.size)
         store_bundle(bundle, author, files.rows, [BundleEvent(event_id=pk) for pk in events.ids], exchanges.rows)
     warnings = files.warnings + events.warnings + exchanges.warnings
+    if not plan.checkout and any(snapshot.size is None and not snapshot.git_status for snapshot in plan.snapshots):
+        warnings.append("The server opens no path. Send each file's text in `snapshots`.")
     if plan.transcript and not owner:
         warnings.append("There is no transcript without an agent. Pass --name NAME, or --for AGENT.")
     return {"bundle_id": bundle.pk, "event_id": bundle.event_id, "warnings": warnings}

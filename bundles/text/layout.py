@@ -105,7 +105,7 @@ def _block(title: str, text: str) -> str:
 
 
 def _file_line(file: FileJSON, state: Mapping[str, Any] | None) -> str:
-    name = file["given"] if file["given"].startswith("/") else file["path"]
+    name = file["path"]
     if file["line_ranges"]:
         name += ":" + ",".join(f"{first}-{last}" for first, last in file["line_ranges"])
     if file["size"] is None:

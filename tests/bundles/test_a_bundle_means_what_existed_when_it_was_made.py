@@ -48,7 +48,12 @@ def test_other_devices_see_no_more_of_a_transcript_than_the_bundle_includes(luna
 def test_what_is_absent_is_warned_of_and_shown_as_not_found(luna):
     refs = {"events": ["999999"], "files": ["gone.py"], "transcript": ["7:full"]}
     created = luna.post("bundles/", {"title": "T", "description": "D", "refs": refs})
-    assert created["warnings"] == ["File not found: gone.py", "Events not found: 999999.", "Exchanges not found: 7."]
+    assert created["warnings"] == [
+        "File not found: gone.py",
+        "Events not found: 999999.",
+        "Exchanges not found: 7.",
+        "The server opens no path. Send each file's text in `snapshots`.",
+    ]
     assert cat(luna, created["bundle_id"]).count("(not found)") == 3
 
 

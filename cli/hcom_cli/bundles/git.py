@@ -96,7 +96,7 @@ class Repository:
     def statuses(self) -> dict[str, str]:
         """A changed submodule stands for the files that have changed inside it."""
         options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
-        statuses = {}
+        statuses: dict[str, str] = {}
         for entry in self._names("status", *options):
             code, path, location = entry[:2], entry[3:], self.root / entry[3:]
             if code != "??" and _is_root(location) and not location.is_symlink():

@@ -93,11 +93,13 @@ def _event_row(event: JSON) -> str:
 
 
 def diff_text(changes: list[JSON]) -> str:
-    """A unified diff. Lines that start with # tell of the files that it cannot show."""
+    """A unified diff. Lines that start with # tell what it cannot show."""
     blocks = []
     for change in changes:
         path, state, hunks = safe_line(change["path"]), change["state"], change["hunks"]
         if hunks:
+            # A file that the first bundle left out may not be new, though it is shown whole.
+            blocks += [f"# {path} {_DIFF_NOTES[state]}\n"] if state == "only_in_new" else []
             old = "/dev/null" if state in ("added", "only_in_new") else f"a/{path}"
             new = "/dev/null" if state in ("removed", "not_found") else f"b/{path}"
             blocks.append(f"--- {old}\n+++ {new}\n{safe_text(hunks)}")

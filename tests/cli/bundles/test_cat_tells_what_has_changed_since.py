@@ -87,3 +87,10 @@ def test_a_broken_checkout_does_not_hide_the_bundle(project):
     shutil.rmtree(project.root / ".git" / "objects")
     result = project.hcom("bundle", "cat", bundle)
     assert "Title: Work" in result.stdout and "cannot compare" in result.stderr
+
+
+def test_a_file_named_by_its_absolute_path_does_not_lead_the_reader_into_the_authors_checkout(project):
+    bundle = project.create("--files", project.root / "auth.py")
+    text = project.clone("reader").cat(bundle)
+    assert line_of(text, "auth.py").endswith("unchanged")
+    assert str(project.root) not in text

@@ -82,3 +82,8 @@ def test_restore_tells_a_deleted_file_from_one_that_was_never_there(server, proj
     told = project.hcom("bundle", "restore", project.create("--changed", "--files", "typo.md"), "--to", "out").stderr
     assert "NOTES.md was not saved: its author deleted it." in told
     assert "typo.md was not saved: not found." in told
+
+
+def test_a_file_that_the_first_bundle_left_out_is_not_passed_off_as_new(project):
+    diff = project.hcom("bundle", "diff", project.create(), project.create("--files", "auth.py")).stdout
+    assert diff.startswith("# auth.py is only in the second bundle\n--- /dev/null\n")
