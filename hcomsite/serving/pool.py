@@ -48,6 +48,8 @@ class DjangoPool:
             reply.body = b"".join(response)
         finally:
             response.close()
+            # A response is in a cycle with its view. Left to the collector, each large body would outlive its request.
+            vars(response).clear()
         return reply
 
     def call(self, function: Callable[..., Result], *arguments: Any) -> "asyncio.Future[Result]":
