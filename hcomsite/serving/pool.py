@@ -25,12 +25,22 @@ class Reply:
 class DjangoPool:
     def __init__(self, wsgi_application: Callable[..., Any]) -> None:
         self._application = wsgi_application
-        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="django")
+        # The thread that worked last goes next: its connection's cache is the only one that no write has made stale.
+        self._idle = asyncio.LifoQueue[ThreadPoolExecutor]()
+        for _ in range(_THREADS):
+            self._idle.put_nowait(ThreadPoolExecutor(1, thread_name_prefix="django"))
 
-    def handle(self, scope: Any, body: IO[bytes], extra: dict[str, Any]) -> "asyncio.Future[Reply]":
+    async def _run(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        thread = await self._idle.get()
+        try:
+            return await asyncio.get_running_loop().run_in_executor(thread, function, *arguments)
+        finally:
+            self._idle.put_nowait(thread)
+
+    async def handle(self, scope: Any, body: IO[bytes], extra: dict[str, Any]) -> Reply:
         """One trip to a thread for the whole request. A general adapter makes one for each part of it."""
         environ = {**build_environ(scope, body), **extra}  # type: ignore[arg-type]
-        return asyncio.get_running_loop().run_in_executor(self._threads, self._respond, environ)
+        return await self._run(self._respond, environ)
 
     def _respond(self, environ: dict[str, Any]) -> Reply:
         reply = Reply(0, [], b"")
@@ -52,7 +62,7 @@ class DjangoPool:
             vars(response).clear()
         return reply
 
-    def call(self, function: Callable[..., Result], *arguments: Any) -> "asyncio.Future[Result]":
+    async def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """Run database work that belongs to no request."""
 
         def with_sound_connection() -> Result:
@@ -61,4 +71,4 @@ class DjangoPool:
             finally:
                 close_old_connections()
 
-        return asyncio.get_running_loop().run_in_executor(self._threads, with_sound_connection)
+        return await self._run(with_sound_connection)
