@@ -19,6 +19,18 @@ class _Slot(int):
     """Stands in a query for the nth value that is given when it runs."""
 
 
+def _cursor() -> Any:
+    """A cursor whose statements PostgreSQL parses once for each connection, as SQLite does by itself."""
+    cursor = connections[DEFAULT_DB_ALIAS].cursor()
+    if cursor.db.vendor == "postgresql":
+        import psycopg
+
+        # Django's own cursor puts the values into the SQL, so that no two statements are alike.
+        cursor.cursor = psycopg.Cursor(cursor.db.connection)
+        cursor.db.connection.prepare_threshold = 1
+    return cursor
+
+
 class Prepared:
     """Decorates a function that builds a queryset or an `update`.
 
@@ -37,14 +49,14 @@ class Prepared:
         return sql, parameters, compiler, compiler.get_converters([column[0] for column in compiler.select or ()])
 
     def rows(self, *arguments: Any) -> list[Sequence[Any]]:
-        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        with _cursor() as cursor:
             compiler, converters = self._execute(cursor, arguments)
             rows = cursor.fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
 
     def run(self, *arguments: Any) -> int:
         """Returns how many rows the update changed."""
-        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        with _cursor() as cursor:
             self._execute(cursor, arguments)
             return int(cursor.rowcount)
 
@@ -86,7 +98,7 @@ def insert(rows: Sequence[models.Model], *, set_ids: bool = False) -> None:
     connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _insertion(type(rows[0]))
     values = [[field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields] for row in rows]
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         if set_ids:
             for row, row_values in zip(rows, values, strict=True):
                 cursor.execute(f"{sql} RETURNING id", row_values)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -97,6 +99,6 @@ def test_a_list_makes_no_more_queries_as_it_grows(device, nova, path):
 def test_a_send_keeps_to_its_budget_of_statements(luna, nova):
     with CaptureQueriesContext(connection) as queries:
         luna.send("@nova")
-    statements = [query["sql"] for query in queries if "SAVEPOINT" not in query["sql"] and "pg_" not in query["sql"]]
+    statements = [query["sql"] for query in queries if not re.search("SAVEPOINT|pg_", str(query["sql"]))]
     # Token, agent, rate, recipients, subscriptions; then the event, the message and its delivery.
     assert len(statements) <= 8, statements

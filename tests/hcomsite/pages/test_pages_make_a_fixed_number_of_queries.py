@@ -25,4 +25,4 @@ def test_more_rows_bring_no_more_queries_and_no_list_counts_its_table(device, ot
         counts.append(list(map(len, queries)))
     assert dict(zip(addresses, counts[0], strict=True)) == dict(zip(addresses, counts[1], strict=True))
     assert max(counts[1]) <= 30
-    assert not [sql for of_a_page in queries for sql in of_a_page if sql.startswith("SELECT COUNT(")]
+    assert not [sql for of_a_page in queries for sql in of_a_page if str(sql).startswith("SELECT COUNT(")]
