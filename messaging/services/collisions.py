@@ -15,9 +15,9 @@ _EDITS_TO_LOOK_AT = 200
 
 
 def warn_of_collisions(agent: Agent, edits: list[Event]) -> None:
-    for edit in edits:
-        if timezone.now() - edit.timestamp > _FRESH_FOR:
-            continue
+    fresh = [edit for edit in edits if timezone.now() - edit.timestamp <= _FRESH_FOR]
+    # Each costs a query under the write lock, and one upload can hold thousands.
+    for edit in fresh[-_EDITS_TO_LOOK_AT:]:
         same_name = Event.objects.filter(is_edit=True, file_name=edit.file_name, id__lt=edit.pk)
         earlier = [
             other
