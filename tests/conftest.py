@@ -1,11 +1,14 @@
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from tests.support.api import Api
 from tests.support.live import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws on the literals of whichever modules happen to be imported, so one seed would give many runs.
+providers._get_local_constants = providers.Constants
 
 
 @pytest.fixture

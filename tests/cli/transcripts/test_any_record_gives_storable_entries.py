@@ -27,7 +27,7 @@ def places(value):
 def test_a_session_with_values_of_the_wrong_shape_still_reads(tmp_path, tool):
     session = records(SAMPLES / tool / "transcript.jsonl")
 
-    @settings(derandomize=True, deadline=None, max_examples=100, database=None)
+    @settings(max_examples=100)
     @given(st.randoms(use_true_random=True), st.lists(any_json, min_size=1, max_size=5))
     def check(random, values):
         damaged = copy.deepcopy(session)
@@ -35,7 +35,8 @@ def test_a_session_with_values_of_the_wrong_shape_still_reads(tmp_path, tool):
             container[key] = random.choice(values)
         for exchange in exchanges(tool, write(tmp_path, damaged)):
             for step in exchange:
-                assert b"\\u0000" not in json.dumps(step, ensure_ascii=False, allow_nan=False).encode()
+                written = json.dumps(step, ensure_ascii=False, allow_nan=False).encode()
+                assert b"\\u0000" not in written.replace(b"\\\\", b"")
                 assert 0 < len(step["exchange"]) <= 128 and 0 < len(step["key"]) <= 128
                 assert all(isinstance(step[name], str) for name in step.keys() - {"edits", "is_error", "exit_code"})
 
