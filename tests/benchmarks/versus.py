@@ -44,8 +44,14 @@ def everyday(title, ours, peer, rounds):
         "4x",
         verdict(spread <= 4),
     )
-    wakes = {"ours": lambda: _wake(ours), "peer": lambda: _peer_wake(peer, ours)}
-    compare("Send until a waiting reader has it, REST", medians(wakes, rounds), 0.5)
+    wakes = {
+        "ours": lambda: _wake(ours),
+        "peer": lambda: _peer_wake(peer, ours, until_exit=True),
+        "printing": lambda: _peer_wake(peer, ours, until_exit=False),
+    }
+    woken = medians(wakes, 2 * rounds)
+    compare("Send until a waiting reader has it, REST; the original's `listen` exits", woken, 0.5)
+    compare("The same; the original's `listen` prints", {**woken, "peer": woken["printing"]}, 0.5)
     _throughput(ours, peer)
 
     def through_mcp():
@@ -75,13 +81,13 @@ def _wake(ours):
     return took
 
 
-def _peer_wake(peer, ours):
+def _peer_wake(peer, ours, *, until_exit):
     text = story.sentence(ours.rng)
     with peer.spawn("listen", "30", "--name", READER) as reader:
         time.sleep(SETTLE_SECONDS)
         began = time.perf_counter()
         with peer.spawn("send", f"@{READER}", "--name", SENDER, "--", text) as sender:
-            shown = reader.stdout.readline()
+            shown = reader.stdout.read() if until_exit else reader.stdout.readline()
             took = since(began)
             sender.stdout.read()
         assert text.encode() in shown + reader.stdout.read()
