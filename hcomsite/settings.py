@@ -11,7 +11,6 @@ from . import environment
 # Lets annotations such as ModelAdmin[Agent] be evaluated.
 django_stubs_ext.monkeypatch()
 
-
 _PACKAGE = Path(__file__).resolve().parent
 _public_url = environment.public_url()
 

@@ -98,6 +98,7 @@ def _large_bundle(store):
     trials = {
         "expansion, REST": expand,
         "`bundle cat`": lambda: operations.has("EVENTS (10000)", store.cli("bundle", "cat", bundle)),
+        "`bundle cat --contents`": lambda: operations.has("compute(", store.cli("bundle", "cat", bundle, "--contents")),
         "its page": lambda: operations.has("At every limit", store.page(f"/bundles/{bundle}/")),
     }
     for work, took in medians(trials, 3).items():

@@ -104,6 +104,7 @@ REST = {
     "events of a rare intent": get("events/?intent=ack&order=desc&limit=3", "ack"),
     "events of a rare context": get("events/?context=tool:Write&order=desc", "results"),
     "events since a time": get("events/?since=2100-01-01T00:00:00Z&order=desc", "results"),
+    "events of a command that was never run": get("events/?cmd=absent&order=desc", "results"),
     "replies": get("messages/?reply_to=30", "results"),
     "transcript": get("agents/{me}/transcript/?range=1&detail=detailed", "tools"),
     "timeline": get("transcripts/?limit=5", "instance"),
@@ -118,6 +119,7 @@ REST = {
     "search, a rare word": get("search/?q={rare}", "{rare}"),
     "search, common words": get("search/?q=review+token", "review"),
     "search, no match": get("search/?q=review+absentword", "results"),
+    "search, 20 common words": get(f"search/?q={'+'.join(story.WORDS[12:32])}", "results"),
 }
 
 BUNDLE_FLAGS = f"--title Work --description Done --events 101-120 --files {','.join(story.FILES[:3])}"

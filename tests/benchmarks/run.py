@@ -1,7 +1,7 @@
 """The benchmark: `make bench`, or `make bench ARGS='--sizes 1000 --databases sqlite --parts versus'`.
 
 It prints Markdown tables, and fails on any wrong answer. It runs in a namespace that has only loopback, because the
-original hcom would otherwise look for updates. Linux only.
+original hcom would otherwise look for updates. Linux only, and root for PostgreSQL.
 """
 
 import argparse

@@ -111,7 +111,7 @@ def _throughput(ours, peer):
         peer.catch_up()
         return race(lambda sender: peer_send(peer, ours, SINK, sender))
 
-    rates = {name: 8000 * SENDS_EACH / took for name, took in medians({"ours": our_race, "peer": peer_race}, 3).items()}
+    rates = {name: 8000 * SENDS_EACH / took for name, took in medians({"ours": our_race, "peer": peer_race}, 7).items()}
     ratio = rates["ours"] / rates["peer"]
     row(
         "Sends a second, 8 senders",
