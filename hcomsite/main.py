@@ -5,13 +5,28 @@ import sys
 
 from hcom_cli import __version__
 
+_HELP = """\
+usage: hcom-server COMMAND ...
+
+commands:
+  serve            migrate the store and serve it
+  stop             end the server that uses this state folder
+  demo             put a made-up story in an empty store
+  invite           print a one-time code that enrols a machine
+  backup, restore  copy the store to and from one file
+  prune            delete old history
+  changepassword   set a person's password, such as the owner's
+  help             list Django's commands too
+
+`hcom-server COMMAND --help` says more."""
+
 
 def main() -> int:
     # The database, its side files and backups hold private text, whatever the shell's umask is.
     os.umask(0o077)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hcomsite.settings")
-    if sys.argv[1:] == ["--version"]:
-        print(f"hcom-server {__version__}")
+    if sys.argv[1:] in ([], ["-h"], ["--help"], ["--version"]):
+        print(f"hcom-server {__version__}" if "--version" in sys.argv else _HELP)
         return 0
 
     from django.core.exceptions import ImproperlyConfigured

@@ -20,6 +20,7 @@ def test_a_restart_keeps_the_token_and_the_mail(server):
     luna, token = server.agent("luna"), server.token
     server.client().send("Kept", ["@luna"])
     assert "Stopped the server" in server.manage("stop").stdout
+    assert server.process.wait(30) == 0
     server.start()
     assert (server.token, luna.inbox()[0]["text"]) == (token, "Kept")
 

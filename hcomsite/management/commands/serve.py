@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 from argparse import ArgumentParser
 from typing import Any
@@ -88,6 +89,8 @@ def _uvicorn_config(workers: int) -> uvicorn.Config:
 
 def _run(config: uvicorn.Config, listener: socket.socket) -> None:
     server = uvicorn.Server(config)
+    # uvicorn raises the signal again once it has shut down. A stop that was asked for is a success.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if config.workers > 1:
             Multiprocess(config, sockets=[listener]).run()
