@@ -79,7 +79,8 @@ def main(arguments):
         f"Seed {options.seed}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.2f}, the original hcom {peer.VERSION}"
     )
     for database in options.databases:
-        with tempfile.TemporaryDirectory(prefix="hcom-bench-") as work:
+        # A hooked agent's watcher may write once more after its server has gone.
+        with tempfile.TemporaryDirectory(prefix="hcom-bench-", ignore_cleanup_errors=True) as work:
             _measure(database, options, Path(work))
     return 0
 
