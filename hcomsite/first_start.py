@@ -87,9 +87,7 @@ def record_local_access(url: str) -> None:
         authenticate_token(secret)
     except Refused:
         # Whoever can start the server can read its store, so this gives nothing away, and it ends a lock-out.
-        device = owner_device()
-        Device.objects.filter(pk=device.pk).update(revoked_at=None)
-        _, secret = issue_token(device.pk, label="this machine")
+        _, secret = issue_token(owner_device().pk, label="this machine")
     state.write_json(state.LOCAL_SERVER, {"url": url, "token": secret})
 
 

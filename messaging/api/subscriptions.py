@@ -35,10 +35,6 @@ def _present(subscription: Subscription, seen_from: str) -> _SubscriptionJSON:
     }
 
 
-class _NoQuery(serializers.Serializer[None]):
-    pass
-
-
 class Subscriptions(Endpoint):
     @documented("subscribe", body=SubscribeBody, answer=_SubscriptionJSON, status=201, idempotent=True)
     def post(self, request: Request) -> Response:
@@ -49,7 +45,7 @@ class Subscriptions(Endpoint):
     @documented("list_subscriptions", page_of=_SubscriptionJSON)
     def get(self, request: Request) -> Response:
         """Every agent's subscriptions, in one page."""
-        self.query(_NoQuery)
+        self.query(serializers.Serializer)
         subscriptions = Subscription.objects.select_related("agent").order_by("created_at")
         return Response({"results": [_present(row, self.caller.device_id) for row in subscriptions], "next": None})
 
