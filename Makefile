@@ -20,7 +20,7 @@ test-postgres: $(DEV_INSTALLED)
 	$(BIN)/python -m tests.support.postgres $(PYTEST) $(ARGS)
 
 test-agents: $(DEV_INSTALLED)
-	$(BIN)/python -m tests.agents.run $(ARGS)
+	$(BIN)/python -m tests.real_tools.run $(ARGS)
 
 test-faults: $(DEV_INSTALLED)
 	$(BIN)/pytest tests/faults $(ARGS)

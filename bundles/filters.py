@@ -1,10 +1,9 @@
 import django_filters as filters
 from django.db.models import Q
 
+from bundles.selectors.bundles import find_bundle
 from messaging.filters import AnyOf, IdFilter
 from messaging.selectors.agents import agents_called
-
-from .selectors.bundles import find_bundle
 
 
 def _by(typed: str) -> Q:

@@ -1,4 +1,4 @@
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 from messaging.limits import MIB as MIB
 
 TITLE_LENGTH = 200

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bundles import limits
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 from messaging.selectors.transcripts import DETAIL_LEVELS
 
 # Eighteen digits always fit a database's 64-bit integer.

@@ -7,7 +7,7 @@ from django.urls import get_resolver
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hcomsite.settings")
 _django = get_wsgi_application()
 
-from .serving.gateway import Gateway  # noqa: E402 (it imports models, so Django must be set up first)
+from hcomsite.serving.gateway import Gateway  # noqa: E402 (it imports models, so Django must be set up first)
 
 application = Gateway(_django)
 

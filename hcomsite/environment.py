@@ -10,7 +10,7 @@ from urllib.parse import SplitResult, urlsplit
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
-from hcom_cli import state
+from hcom_cli.shared import state
 
 
 def prepare_state_dir() -> Path:

@@ -33,7 +33,7 @@ def main() -> int:
     from django.core.management import execute_from_command_line
     from django.db import OperationalError
 
-    from messaging.errors import Refused
+    from messaging.lib.errors import Refused
 
     try:
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])

@@ -5,8 +5,7 @@ from pathlib import Path
 import django_stubs_ext
 
 from hcom_cli import __version__
-
-from . import environment
+from hcomsite import environment
 
 # Lets annotations such as ModelAdmin[Agent] be evaluated.
 django_stubs_ext.monkeypatch()
@@ -99,16 +98,16 @@ if _public_url and _public_url.scheme == "https":
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "messaging.api.auth.TokenAuthentication",
-        "messaging.api.auth.SessionAuthentication",
+        "messaging.lib.api.auth.TokenAuthentication",
+        "messaging.lib.api.auth.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["messaging.api.auth.HasCredential"],
-    "DEFAULT_PARSER_CLASSES": ["messaging.api.wire.JSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["messaging.api.wire.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "messaging.api.wire.AlwaysJSON",
+    "DEFAULT_PERMISSION_CLASSES": ["messaging.lib.api.auth.HasCredential"],
+    "DEFAULT_PARSER_CLASSES": ["messaging.lib.api.wire.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["messaging.lib.api.wire.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "messaging.lib.api.wire.AlwaysJSON",
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "messaging.api.errors.handle_exception",
+    "EXCEPTION_HANDLER": "messaging.lib.api.errors.handle_exception",
 }
 
 SPECTACULAR_SETTINGS = {
@@ -117,8 +116,8 @@ SPECTACULAR_SETTINGS = {
     "VERSION": __version__,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
-    "SERVE_PERMISSIONS": ["messaging.api.auth.HasCredential"],
-    "POSTPROCESSING_HOOKS": ["messaging.api.schema.add_error_component"],
+    "SERVE_PERMISSIONS": ["messaging.lib.api.auth.HasCredential"],
+    "POSTPROCESSING_HOOKS": ["messaging.lib.api.schema.add_error_component"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "syntaxHighlight": False},

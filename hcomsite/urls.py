@@ -5,17 +5,16 @@ from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from . import views
-from .admin.moderation import moderate
-from .login import views as login
-from .search.api import Search
+from hcomsite import views
+from hcomsite.admin.moderation import moderate
+from hcomsite.login import views as login
+from hcomsite.search.api import Search
 
 _negotiating = {"content_negotiation_class": DefaultContentNegotiation}
 
 urlpatterns = [
     path("api/v1/", include("messaging.api.urls")),
     path("api/v1/", include("bundles.api.urls")),
-    path("api/v1/", include("hcomsite.team.urls")),
     path("api/v1/search/", Search.as_view()),
     path("api/v1/login-links/", login.LoginLinks.as_view()),
     re_path(r"^api/v1/", views.NoSuchEndpoint.as_view()),

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from messaging.api.base import Endpoint
-from messaging.errors import Refused
+from messaging.lib.api.base import Endpoint
+from messaging.lib.errors import Refused
 from messaging.selectors.events import last_event_id
 
 

@@ -7,10 +7,10 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from . import limits
-from .errors import Refused
-from .models import ActorKind, Agent, Device, Event
-from .statements import Prepared
+from messaging import limits
+from messaging.lib.errors import Refused
+from messaging.lib.statements import Prepared
+from messaging.models import ActorKind, Agent, Device, Event
 
 BIGBOSS = "bigboss"
 _SENDER_NAME = re.compile(rf"\w[\w.-]{{0,{limits.SENDER_NAME_LENGTH - 1}}}")

@@ -12,13 +12,13 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
-from . import limits
-from .callers import BIGBOSS
-from .errors import Refused
-from .models import Delivery, Event, EventType, Intent, Status, Thread
-from .selectors.agents import agents_called
-from .selectors.events import last_event_id
-from .selectors.membership import Named, among, few_ids
+from messaging import limits
+from messaging.callers import BIGBOSS
+from messaging.lib.errors import Refused
+from messaging.lib.id_filters import Named, among, few_ids
+from messaging.models import Delivery, Event, EventType, Intent, Status, Thread
+from messaging.selectors.agents import agents_called
+from messaging.selectors.events import last_event_id
 
 Rows = TypeVar("Rows", bound=QuerySet[Any, Any])
 _MOST_REPEATS = 50

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from . import limits
-from .callers import BIGBOSS
-from .errors import Refused
+from messaging import limits
+from messaging.callers import BIGBOSS
+from messaging.lib.errors import Refused
 
 _TARGET = re.compile(
     rf"@(?P<exact>=)?(?P<name>[a-z0-9_][a-z0-9_-]{{0,{limits.AGENT_NAME_LENGTH}}})(?::(?P<device>[a-z]{{4}}))?",

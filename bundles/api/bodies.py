@@ -12,8 +12,8 @@ from bundles import limits
 from bundles.models import GitStatus
 from bundles.services.snapshots import Snapshot
 from bundles.text.drift import STATES
-from messaging.api.fields import Body, DictOf, ListOf, Text
 from messaging.api.messages import MessageBody
+from messaging.lib.api.fields import Body, DictOf, ListOf, Text
 from messaging.limits import LARGEST_ID
 
 # `bundle prepare --json` has these beside the bundle itself, and a draft may keep them.

@@ -5,10 +5,11 @@ from rest_framework.response import Response
 
 from bundles import limits
 from bundles.portable.exporting import export_bundle
-from bundles.portable.importing import ImportedJSON, import_bundles
+from bundles.portable.importing import import_bundles
 from bundles.selectors.bundles import find_bundle
-from messaging.api.base import Endpoint
-from messaging.api.schema import documented
+from hcom_cli.shared.wire.bundles import ImportedJSON
+from messaging.lib.api.base import Endpoint
+from messaging.lib.api.schema import documented
 
 _ZIP = "application/zip"
 

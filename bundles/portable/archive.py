@@ -11,10 +11,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 import orjson
 
 from bundles import limits
+from bundles.portable.records import OBJECTS
 from bundles.services.contents import hash_of
-from messaging.errors import Refused
-
-from .records import OBJECTS
+from messaging.lib.errors import Refused
 
 # Enough for the members of the largest chain.
 _LARGEST_DIRECTORY = 32 * limits.MIB

@@ -6,11 +6,10 @@ import orjson
 
 from bundles import limits
 from bundles.models import Bundle
+from bundles.portable.records import FORMAT, INDEX, OBJECTS, VERSION, load_whole
 from bundles.selectors.bundles import whole_lineage
 from bundles.selectors.files import read_contents
 from bundles.services.contents import hash_of
-
-from .records import FORMAT, INDEX, OBJECTS, VERSION, load_whole
 
 
 def export_bundle(bundle: Bundle) -> bytes:

@@ -1,29 +1,32 @@
 """Import: the whole file is checked first, and then stored in one transaction."""
 
 from itertools import pairwise
-from typing import Any, TypedDict
+from typing import Any
 
 from bundles import limits
 from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Content
+from bundles.portable.archive import Archive, damaged, parse_json
+from bundles.portable.records import (
+    BUNDLE_FIELDS,
+    FORMAT,
+    INDEX,
+    VERSION,
+    Record,
+    WholeBundle,
+    is_same_bundle,
+    load_whole,
+)
+from bundles.portable.shapes import ExchangeShape, IndexShape, RecordShape, parse
 from bundles.refs import assign_exchanges, parse_event_refs, parse_transcript_refs, refs_to_store
 from bundles.selectors.bundles import bundles_to_present
 from bundles.services.contents import Screened, content_of, screen, store_contents
 from bundles.services.creation import check_texts, store_bundle
 from bundles.services.snapshots import Snapshot, check_snapshots, file_row
-from messaging.api.wire import to_json
+from hcom_cli.shared.wire.bundles import ImportedJSON
 from messaging.callers import Caller, author_of
-from messaging.errors import Refused
-from messaging.transactions import writing
-
-from .archive import Archive, damaged, parse_json
-from .records import BUNDLE_FIELDS, FORMAT, INDEX, VERSION, Record, WholeBundle, is_same_bundle, load_whole
-from .shapes import ExchangeShape, IndexShape, RecordShape, parse
-
-
-class ImportedJSON(TypedDict):
-    bundle_id: str
-    imported: list[str]
-    already_there: list[str]
+from messaging.lib.api.wire import to_json
+from messaging.lib.errors import Refused
+from messaging.lib.transactions import writing
 
 
 def import_bundles(caller: Caller, data: bytes) -> ImportedJSON:

@@ -9,7 +9,7 @@ import orjson
 
 from bundles.models import Bundle, BundleExchange, BundleFile, Omission
 from bundles.selectors.expansion import events_of
-from messaging.api.wire import to_json
+from messaging.lib.api.wire import to_json
 from messaging.selectors.messages import REDACTION_MARK
 
 FORMAT, VERSION = "hcom-bundles", 1

@@ -9,13 +9,12 @@ from rest_framework import serializers
 from bundles import limits
 from bundles.api.bodies import CheckoutBody, Count, FileFacts, Hash, Items, RefsBody, Time
 from bundles.models import Omission
-from messaging.api.errors import handle_exception
-from messaging.api.fields import Body, ListOf, Text
+from bundles.portable.archive import damaged
 from messaging.api.transcripts import EditBody
+from messaging.lib.api.errors import handle_exception
+from messaging.lib.api.fields import Body, ListOf, Text
 from messaging.models import ActorKind, EventType
 from messaging.selectors.transcripts import DETAIL_LEVELS
-
-from .archive import damaged
 
 _LARGEST_COLUMN = 2**31 - 1
 _DEEPEST_EVENT_DATA = 8

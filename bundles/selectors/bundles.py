@@ -1,16 +1,15 @@
 """Finding bundles, and what lists and `bundle show` say of them."""
 
 import re
-from datetime import datetime
-from typing import TypedDict
 
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
 from bundles import limits
 from bundles.models import Bundle
+from hcom_cli.shared.wire.bundles import BundleJSON
 from messaging.callers import address
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 from messaging.models import ActorKind
 
 _EVENT_ID = re.compile(r"#?([0-9]{1,18})")
@@ -23,38 +22,6 @@ _LINEAGE = """
         SELECT bundle.id, bundle.parent_id FROM bundles_bundle bundle JOIN lineage ON bundle.id = lineage.parent_id
     ) SELECT id FROM lineage
 """
-
-
-class TranscriptRefJSON(TypedDict):
-    range: str
-    detail: str
-
-
-class RefsJSON(TypedDict):
-    events: list[str]
-    files: list[str]
-    transcript: list[TranscriptRefJSON]
-
-
-class BundleJSON(TypedDict):
-    bundle_id: str
-    event_id: int
-    timestamp: datetime
-    title: str
-    description: str
-    created_by: str
-    author_kind: str
-    extends: str | None
-    depth: int
-    refs: RefsJSON
-    event_count: int
-    file_count: int
-    exchange_count: int
-    transcript_of: str | None
-    commit: str | None
-    branch: str | None
-    imported: bool
-    redacted: bool
 
 
 def bundles_to_present() -> QuerySet[Bundle]:

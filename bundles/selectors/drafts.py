@@ -4,52 +4,24 @@ import posixpath
 import shlex
 from collections.abc import Iterable
 from pathlib import PurePosixPath
-from typing import TypedDict
 
 from django.db.models import QuerySet
 
 from bundles import limits
 from bundles.models import Bundle
 from bundles.refs import Span, spans_of
-from hcom_cli.text.terminal import indented
+from hcom_cli.shared.text.terminal import indented
+from hcom_cli.shared.wire.drafts import DraftRefsJSON, HandoffDraftJSON, PreparedJSON
+from hcom_cli.shared.wire.transcripts import ExchangeJSON
 from messaging.callers import Caller, address
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 from messaging.models import Agent, Delivery, Event, EventType, Message, Step
 from messaging.selectors.agents import find_agent
-from messaging.selectors.events import EventJSON, event_rows, present_events
-from messaging.selectors.transcripts import ExchangeJSON, present_exchanges
+from messaging.selectors.events import event_rows, present_events
+from messaging.selectors.transcripts import present_exchanges
 
 _TITLE, _DESCRIPTION = "Bundle Title Here", "detailed description text here"
 _NOTE = "Write title and description, trim refs, then run `hcom bundle create --bundle-file FILE`. Only refs go in."
-
-
-class DraftRefsJSON(TypedDict):
-    events: list[str]
-    files: list[str]
-    transcript: list[str]
-
-
-class _TranscriptJSON(TypedDict):
-    text: str
-    range: str | None
-
-
-class PreparedJSON(TypedDict):
-    title: str
-    description: str
-    refs: DraftRefsJSON
-    agent: str
-    transcript: _TranscriptJSON
-    events: dict[str, list[EventJSON]]
-    files: list[str]
-    template_command: str
-    note: str
-
-
-class HandoffDraftJSON(TypedDict):
-    refs: DraftRefsJSON
-    extends: str | None
-    warnings: list[str]
 
 
 def prepare(

@@ -2,34 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import Any
 
 import orjson
 
 from bundles.models import Bundle, BundleEvent, BundleExchange
 from bundles.refs import assign_exchanges, events_not_found, parse_event_refs, parse_transcript_refs
-from hcom_cli.text.decoding import decode_text
+from bundles.selectors.bundles import present_bundle, whole_lineage
+from bundles.selectors.files import files_of, read_contents
+from hcom_cli.shared.text.decoding import decode_text
+from hcom_cli.shared.wire.bundles import ExpansionJSON, RangeJSON
+from hcom_cli.shared.wire.events import EventJSON
+from hcom_cli.shared.wire.files import ExcerptJSON, FileJSON
+from hcom_cli.shared.wire.transcripts import ExchangeJSON
 from messaging.models import Event
-from messaging.selectors.events import EventJSON, event_rows, present_events
+from messaging.selectors.events import event_rows, present_events
 from messaging.selectors.messages import REDACTION_MARK
-from messaging.selectors.transcripts import DETAIL_LEVELS, ExchangeJSON, at_detail
-
-from .bundles import BundleJSON, present_bundle, whole_lineage
-from .files import ExcerptJSON, FileJSON, files_of, read_contents
-
-
-class RangeJSON(TypedDict):
-    range: str
-    detail: str
-    # Empty if there were none to be found.
-    exchanges: list[ExchangeJSON]
-
-
-class ExpansionJSON(BundleJSON):
-    files: list[FileJSON]
-    transcript: list[RangeJSON]
-    events: list[EventJSON]
-    events_not_found: list[str]
+from messaging.selectors.transcripts import DETAIL_LEVELS, at_detail
 
 
 def expand(bundle: Bundle, seen_from: str | None, *, contents: bool = False) -> ExpansionJSON:

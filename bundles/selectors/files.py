@@ -2,45 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import datetime
-from typing import NotRequired, TypedDict
 
 from bundles.models import Bundle, BundleFile, Content, Omission
-from messaging.errors import Refused
-
-
-class ExcerptJSON(TypedDict):
-    first: int
-    last: int
-    text: str
-
-
-class FileJSON(TypedDict):
-    path: str
-    given: str
-    line_ranges: list[list[int]]
-    size: int | None
-    lines: int
-    modified_at: datetime | None
-    executable: bool
-    git_status: str
-    sha256: str
-    lf_sha256: str
-    saved: bool
-    saved_sha256: str | None
-    diff_sha256: str | None
-    masked: int
-    omitted: str
-    note: str
-    # These three are in an expansion only.
-    diff: NotRequired[str]
-    excerpts: NotRequired[list[ExcerptJSON]]
-    text: NotRequired[str]
-
-
-class ChangeJSON(TypedDict):
-    path: str
-    state: str
+from hcom_cli.shared.wire.files import ChangeJSON, FileJSON
+from messaging.lib.errors import Refused
 
 
 def files_of(bundles: Sequence[Bundle]) -> defaultdict[str, list[FileJSON]]:

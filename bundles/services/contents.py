@@ -11,12 +11,12 @@ from django.utils import timezone
 from bundles import limits
 from bundles.models import BundleFile, Content, Upload
 from hcom_cli.errors import CliError
-from hcom_cli.text.decoding import decode_text
+from hcom_cli.shared.text.decoding import decode_text
 from messaging.callers import Caller
-from messaging.errors import Refused
-from messaging.secrets import mask_secrets
-from messaging.statements import insert
-from messaging.transactions import writing
+from messaging.lib.errors import Refused
+from messaging.lib.statements import insert
+from messaging.lib.transactions import writing
+from messaging.secrets.masking import mask_secrets
 
 _UNUSED_UPLOADS_KEPT_FOR = timedelta(days=1)
 

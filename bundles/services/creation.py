@@ -3,26 +3,26 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any
 
 from bundles import limits
 from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile
 from bundles.refs import Span, TranscriptRef, parse_event_refs, parse_transcript_refs, refs_to_store
 from bundles.selectors.bundles import find_bundle
 from bundles.selectors.drafts import transcript_end
+from bundles.services.contents import Screened
+from bundles.services.matching import freeze_exchanges, match_events
+from bundles.services.snapshots import Snapshot, check_snapshots, freeze_files, screen_inline
+from hcom_cli.shared.wire.bundles import CreatedJSON
 from messaging.callers import Author, Caller, author_of
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.statements import insert
+from messaging.lib.transactions import writing
 from messaging.models import Agent, EventType, Exchange
 from messaging.selectors.agents import find_agent
 from messaging.selectors.transcripts import transcript_of
 from messaging.services.log import append_events
 from messaging.services.subscriptions import notify_subscribers
-from messaging.statements import insert
-from messaging.transactions import writing
-
-from .contents import Screened
-from .matching import freeze_exchanges, match_events
-from .snapshots import Snapshot, check_snapshots, freeze_files, screen_inline
 
 
 @dataclass
@@ -37,12 +37,6 @@ class BundlePlan:
     checkout: dict[str, Any]
     snapshots: list[Snapshot]
     inline: dict[str, Screened]
-
-
-class CreatedJSON(TypedDict):
-    bundle_id: str
-    event_id: int
-    warnings: list[str]
 
 
 def plan_bundle(

@@ -4,18 +4,14 @@ from typing import Any
 
 from bundles.models import Bundle
 from bundles.selectors.bundles import find_bundle
+from bundles.services.creation import BundlePlan, create_bundle
+from hcom_cli.shared.wire.bundles import HandoffJSON
 from messaging.callers import Author, Caller
-from messaging.errors import Refused
-from messaging.services.sending import Attachment, SentJSON, send_message
-
-from .creation import BundlePlan, create_bundle
+from messaging.lib.errors import Refused
+from messaging.services.sending import Attachment, send_message
 
 # A summary is for the inbox, where a hook shows 8,000 bytes in all.
 _SUMMARY_LINE_LENGTH = 300
-
-
-class HandoffJSON(SentJSON):
-    warnings: list[str]
 
 
 def send_handoff(caller: Caller, *, bundle: BundlePlan | str, **message: Any) -> HandoffJSON:

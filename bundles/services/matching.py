@@ -10,11 +10,10 @@ from django.db.models import Q, QuerySet
 from bundles import limits
 from bundles.models import BundleExchange
 from bundles.refs import Span, TranscriptRef, assign_exchanges, merge_spans
+from bundles.services.contents import content_of, store_contents
 from messaging.models import Event, Exchange
-from messaging.secrets import MASK
+from messaging.secrets.masking import MASK
 from messaging.selectors.transcripts import at_detail, present_exchanges
-
-from .contents import content_of, store_contents
 
 # With many more, the planner gives up on the index and reads the whole log.
 _RANGES_PER_QUERY = 20

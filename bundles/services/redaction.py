@@ -4,14 +4,13 @@ import orjson
 from django.db.models import Q, QuerySet
 
 from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Omission
+from bundles.services.contents import delete_unheld
+from bundles.services.handoffs import summary_of
+from messaging.lib.transactions import writing
+from messaging.lib.wakeups import DELIVERIES, wake_on_commit
 from messaging.models import Event, Exchange, Message
 from messaging.selectors.messages import REDACTION_MARK
 from messaging.services import moderation
-from messaging.transactions import writing
-from messaging.wakeups import DELIVERIES, wake_on_commit
-
-from .contents import delete_unheld
-from .handoffs import summary_of
 
 
 def redact_bundle(bundle: Bundle) -> None:

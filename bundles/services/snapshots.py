@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TypedDict
 
 from bundles import limits
 from bundles.models import BundleFile, Content, GitStatus, Omission
 from bundles.refs import Span, merge_spans
+from bundles.services.contents import Screened, hash_of, known_contents, mark_uploads_used, screen, store_contents
+from hcom_cli.shared.wire.files import ManifestJSON
 from messaging.callers import Caller
-from messaging.errors import Refused
-from messaging.secrets import is_secret_file
-
-from .contents import Screened, hash_of, known_contents, mark_uploads_used, screen, store_contents
+from messaging.lib.errors import Refused
+from messaging.secrets.masking import is_secret_file
 
 
 @dataclass
@@ -67,12 +66,6 @@ class Snapshot:
         """A deleted file has no text, but its diff shows all that it held."""
         was_deleted = self.size is None and self.git_status == GitStatus.DELETED
         return not self.omission or (was_deleted and not (self.is_secret or self.ignored))
-
-
-class ManifestJSON(TypedDict):
-    wanted: list[str]
-    largest_bytes: int
-    not_saved: dict[str, str]
 
 
 def check_snapshots(snapshots: list[Snapshot]) -> None:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from bundles.selectors.files import FileJSON
-from hcom_cli.bundles.wording import count_text
+from hcom_cli.shared.text.wording import count_text
+from hcom_cli.shared.wire.files import FileJSON
 
 # For each state of a file: what follows its line, and how it is counted in the summary.
 STATES = {

@@ -5,16 +5,16 @@ from typing import Any
 
 import orjson
 
-from bundles.selectors.expansion import ExpansionJSON
-from bundles.selectors.files import FileJSON
-from hcom_cli.bundles.wording import author_text, count_text, size_text
-from hcom_cli.text.exchanges import exchange_text
-from hcom_cli.text.terminal import age_text, indented, safe_line, safe_text
-from messaging.selectors.events import EventJSON
-from messaging.selectors.transcripts import ExchangeJSON, at_detail
-
-from .budget import Heading, Part, Stage
-from .drift import drift_text, state_text
+from bundles.text.budget import Heading, Part, Stage
+from bundles.text.drift import drift_text, state_text
+from hcom_cli.shared.text.exchanges import exchange_text
+from hcom_cli.shared.text.terminal import age_text, indented, safe_line, safe_text
+from hcom_cli.shared.text.wording import author_text, count_text, size_text
+from hcom_cli.shared.wire.bundles import ExpansionJSON
+from hcom_cli.shared.wire.events import EventJSON
+from hcom_cli.shared.wire.files import FileJSON
+from hcom_cli.shared.wire.transcripts import ExchangeJSON
+from messaging.selectors.transcripts import at_detail
 
 _RULE = "━" * 42
 _MARGIN = "    "

@@ -1,3 +1,3 @@
-from .main import main
+from hcom_cli.main import main
 
 main()

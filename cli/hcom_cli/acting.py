@@ -1,8 +1,8 @@
 """The client that a command uses."""
 
-from .client import Client
-from .errors import CliError
-from .sessions import acting_name
+from hcom_cli.client import Client
+from hcom_cli.errors import CliError
+from hcom_cli.sessions.bindings import acting_name
 
 
 def client_for(name: str | None) -> Client:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import NoReturn
 
-from .errors import CliError
+from hcom_cli.errors import CliError
 
 
 class Parser(argparse.ArgumentParser):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from .transport import Transport, find_server
+from hcom_cli.transport import Transport, find_server
 
 JSON = dict[str, Any]
 

@@ -5,8 +5,8 @@ import os
 import sys
 from importlib import import_module
 
-from . import __version__
-from .errors import CliError
+from hcom_cli import __version__
+from hcom_cli.errors import CliError
 
 # Each command's function under hcom_cli.commands, and its line in the help.
 COMMANDS = {

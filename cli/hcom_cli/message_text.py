@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
-from .errors import CliError
-from .text.decoding import decode_text
+from hcom_cli.errors import CliError
+from hcom_cli.shared.text.decoding import decode_text
 
 # The server has the limit. Nothing longer than this can be within it, even as UTF-16, so we stop reading here.
 _MOST_BYTES = 2 * 1024 * 1024 + 2

@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from .text.terminal import json_text, safe_text
+from hcom_cli.shared.text.terminal import json_text, safe_text
 
 
 def print_json(value: Any, indent: int | None = None) -> None:

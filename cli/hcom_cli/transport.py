@@ -12,8 +12,8 @@ from urllib.parse import parse_qs, quote, urlsplit
 import requests
 from urllib3.exceptions import MaxRetryError
 
-from . import state
-from .errors import CliError, Unreachable
+from hcom_cli.errors import CliError, Unreachable
+from hcom_cli.shared import state
 
 _START_HINT = "Start one with `hcom-server serve`."
 # How long to go on trying: briefly if there may be no server at all, and longer once one has been reached.

@@ -2,7 +2,7 @@
 
 from django.contrib import admin
 
-from . import access, bundles, messaging
+from hcomsite.admin import access, bundles, messaging
 
 __all__ = ["access", "bundles", "messaging"]
 

@@ -1,9 +1,8 @@
 from django.contrib import admin
 
+from hcomsite.admin.base import RecordAdmin
 from hcomsite.models import LoginAttempt, ModerationEntry
 from messaging.models import Device, IdempotencyRecord, OneTimeCode, Token
-
-from .base import RecordAdmin
 
 
 @admin.register(ModerationEntry)

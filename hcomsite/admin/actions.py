@@ -10,12 +10,12 @@ from bundles.models import Bundle, BundleExchange, BundleFile
 from bundles.services import redaction
 from hcomsite.models import ModerationEntry
 from hcomsite.search import index
-from hcomsite.team.services import revoke_device, revoke_token
 from messaging.callers import Caller
+from messaging.lib.transactions import writing
 from messaging.models import Agent, Device, Exchange, Message, Thread, Token
 from messaging.services.agents import stop_agent
+from messaging.services.enrolment import revoke_device, revoke_token
 from messaging.services.moderation import redact_message, set_locked, set_muted
-from messaging.transactions import writing
 
 
 class Action(NamedTuple):

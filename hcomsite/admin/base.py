@@ -15,14 +15,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from hcom_cli.text.terminal import safe_line
+from hcom_cli.shared.text.terminal import safe_line
+from hcomsite.admin.actions import ACTIONS
+from hcomsite.admin.moderation import MOST_TARGETS
 from hcomsite.search.excerpts import words_of
 from hcomsite.search.index import Index, matching_keys
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 from messaging.limits import LARGEST_ID
-
-from .actions import ACTIONS
-from .moderation import MOST_TARGETS
 
 _ROWS_REACHED = 1000
 _TOO_LARGE_FOR_AN_ID = re.compile(r"[-+]?[\d_]{19,}")

@@ -4,9 +4,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Content, Upload
+from hcomsite.admin.base import RecordAdmin
 from hcomsite.search import index
-
-from .base import RecordAdmin
 
 
 @admin.register(Bundle)

@@ -1,10 +1,9 @@
 from django.contrib import admin
 from django.urls import reverse
 
+from hcomsite.admin.base import RecordAdmin
 from hcomsite.search import index
 from messaging.models import Agent, Delivery, Event, Exchange, Message, Step, Subscription, Thread
-
-from .base import RecordAdmin
 
 
 @admin.register(Agent)

@@ -9,11 +9,10 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from hcom_cli.text.terminal import safe_line
-from messaging.errors import Refused
+from hcom_cli.shared.text.terminal import safe_line
+from hcomsite.admin.actions import ACTIONS, carry_out, label_of
+from messaging.lib.errors import Refused
 from messaging.models import Exchange, Message
-
-from .actions import ACTIONS, carry_out, label_of
 
 MOST_TARGETS = 100
 _LONGEST_KEY = 18

@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from hcomsite.models import LoginAttempt
-from messaging.errors import Refused
-from messaging.transactions import writing
+from messaging.lib.errors import Refused
+from messaging.lib.transactions import writing
 
 WINDOW = timedelta(minutes=15)
 PER_ACCOUNT_AND_ADDRESS = 5

@@ -1,4 +1,4 @@
-from typing import Any, TypedDict
+from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
@@ -13,16 +13,16 @@ from django.views.decorators.http import require_GET
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hcomsite.first_start import LOGIN_LINK_LIFETIME, login_link, owner_account
-from messaging.api.base import Endpoint
-from messaging.api.schema import documented
-from messaging.errors import Refused
+from hcom_cli.shared.wire.tokens import LoginLinkJSON
+from hcomsite.login.throttle import count_attempt, forget_attempts
+from hcomsite.ops.first_start import LOGIN_LINK_LIFETIME, login_link, owner_account
+from messaging.lib.api.base import Endpoint
+from messaging.lib.api.schema import documented
+from messaging.lib.errors import Refused
 from messaging.models import OneTimeCode
 from messaging.services.credentials import redeem_code
 
-from .throttle import count_attempt, forget_attempts
-
-_TEMPLATE = "login.html"
+_TEMPLATE = "hcomsite/login.html"
 
 
 class _ThrottledForm(AuthenticationForm):
@@ -51,7 +51,7 @@ class PasswordLogin(LoginView):
 
 
 class PasswordChange(SuccessMessageMixin[PasswordChangeForm], PasswordChangeView):
-    template_name = "password.html"
+    template_name = "hcomsite/password.html"
     success_url = "/"
     success_message = "Your password has been changed."
 
@@ -64,11 +64,6 @@ def link_login(request: HttpRequest) -> HttpResponse:
     elif not request.user.is_authenticated:
         return render(request, _TEMPLATE, {"link_is_spent": True}, status=403)
     return redirect(settings.LOGIN_REDIRECT_URL)
-
-
-class LoginLinkJSON(TypedDict):
-    url: str
-    expires_in_seconds: int
 
 
 class LoginLinks(Endpoint):

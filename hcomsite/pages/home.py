@@ -5,15 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from bundles.models import Bundle
-from messaging import wakeups
+from bundles.selectors.cards import cards_of
 from messaging.callers import Caller
+from messaging.lib import wakeups
+from messaging.lib.pages.base import page
 from messaging.models import Agent, Delivery, Event, Thread
 from messaging.selectors.agents import agents_to_present, present_agent
 from messaging.selectors.events import last_event_id
-
-from .base import page
-from .bundle_cards import cards_of
-from .reading import brief_messages
+from messaging.selectors.previews import brief_messages
 
 _ROWS = 6
 _LIVE_AGENTS, _STOPPED_AGENTS = 20, 3
@@ -47,7 +46,7 @@ def home(request: HttpRequest, caller: Caller) -> HttpResponse:
         "threads": [(thread, messages.get(thread.last_event_id)) for thread in threads],
         "bundles": cards_of(Bundle.objects.all())[:_ROWS],
     }
-    return render(request, "home.html", context)
+    return render(request, "hcomsite/home.html", context)
 
 
 @page

@@ -5,9 +5,8 @@ from hcomsite.search import finding
 from hcomsite.search.api import parse_search
 from hcomsite.search.sources import TYPES
 from messaging.callers import Caller
-
-from .base import page
-from .paging import link_with
+from messaging.lib.pages.base import page
+from messaging.lib.pages.paging import link_with
 
 
 @page
@@ -19,4 +18,4 @@ def search(request: HttpRequest, caller: Caller) -> HttpResponse:
     query = request.GET.get("q", "").strip()
     hits, cursor = finding.search(caller, **parse_search(given)) if query else ([], None)
     older = link_with(request, "cursor", cursor) if cursor else None
-    return render(request, "search.html", {"query": query, "hits": hits, "older": older, "types": TYPES})
+    return render(request, "hcomsite/search.html", {"query": query, "hits": hits, "older": older, "types": TYPES})

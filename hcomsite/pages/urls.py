@@ -1,6 +1,8 @@
 from django.urls import path
 
-from . import agents, bundles, chains, compose, events, home, messages, search
+from bundles.pages import bundles, chains
+from hcomsite.pages import home, search
+from messaging.pages import agents, compose, events, messages
 
 urlpatterns = [
     path("", home.home, name="home"),

@@ -6,12 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from messaging.api.base import Endpoint
-from messaging.api.schema import documented
-from messaging.errors import Refused
-
-from .finding import PAGE_HITS, HitJSON, search
-from .sources import TYPES
+from hcom_cli.shared.wire.search import HitJSON
+from hcomsite.search.finding import PAGE_HITS, search
+from hcomsite.search.sources import TYPES
+from messaging.lib.api.base import Endpoint
+from messaging.lib.api.schema import documented
+from messaging.lib.errors import Refused
 
 
 class SearchQuery(serializers.Serializer[Any]):

@@ -3,20 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import TypedDict
 
-from hcom_cli.text.terminal import safe_text
-from messaging.errors import Refused
+from hcom_cli.shared.text.terminal import safe_text
+from hcom_cli.shared.wire.search import PieceJSON
+from messaging.lib.errors import Refused
 
 _MOST_WORDS = 32
 _LONGEST_WORD = 256
 _ENDING = re.compile(r"(?<=\w{3})(?:(?<=(\w))\1?(?:ing|ed)|ations?|ions?|ies|es|ly|[sey])$")
 _LEAD, _LENGTH = 60, 220
-
-
-class PieceJSON(TypedDict):
-    text: str
-    marked: bool
 
 
 def words_of(query: str) -> list[str]:

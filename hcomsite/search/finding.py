@@ -5,38 +5,25 @@ import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from itertools import islice
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from hcom_cli.shared.wire.search import HitJSON, PieceJSON
+from hcomsite.search.excerpts import excerpt_of, words_of
+from hcomsite.search.index import matching_keys
+from hcomsite.search.sources import SOURCES, Source
 from messaging.callers import Caller, address
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 from messaging.limits import LARGEST_ID
 from messaging.models import ActorKind
-
-from .excerpts import PieceJSON, excerpt_of, words_of
-from .index import matching_keys
-from .sources import SOURCES, Source
 
 PAGE_HITS = 20
 # Where filters or rights may rule matches out, one page looks at this many. So a page may be short and not the last.
 _MATCHES_EXAMINED = 1500
 _CURSOR = re.compile(r"\.".join(["[0-9]{1,18}"] * len(SOURCES)))
 _START = LARGEST_ID // 10
-
-
-class HitJSON(TypedDict):
-    type: str
-    timestamp: datetime
-    agent: str
-    event_id: int | None
-    thread: str | None
-    bundle_id: str | None
-    title: str | None
-    position: int | None
-    excerpt: list[PieceJSON]
-    page: str
 
 
 class Found(NamedTuple):

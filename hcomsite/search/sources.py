@@ -7,13 +7,12 @@ from typing import Any
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from bundles.models import Bundle
+from hcomsite.search import index
 from messaging.callers import Caller
 from messaging.filters import EventFilter
 from messaging.models import Event, Exchange, Message, Step
 from messaging.selectors.agents import agents_called
 from messaging.selectors.transcripts import exchanges_visible_to
-
-from . import index
 
 
 @dataclass(frozen=True)

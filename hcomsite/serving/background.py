@@ -10,12 +10,11 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from messaging.errors import Refused
+from hcomsite.serving.pool import DjangoPool
+from messaging.lib.errors import Refused
+from messaging.lib.wakeups import EVERYONE, POSTGRES_CHANNEL, PROCESS_MARK, switchboard
 from messaging.services.agents import expire_statuses
 from messaging.services.idempotency import forget_old_keys
-from messaging.wakeups import EVERYONE, POSTGRES_CHANNEL, PROCESS_MARK, switchboard
-
-from .pool import DjangoPool
 
 _log = logging.getLogger(__name__)
 _TIDY_SECONDS = 2

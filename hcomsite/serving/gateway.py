@@ -8,15 +8,14 @@ from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from messaging.api.errors import present_refusal
-from messaging.api.wire import to_json
-from messaging.errors import Refused
+from hcomsite.serving.background import run_background_work
+from hcomsite.serving.pool import DjangoPool, Reply
+from hcomsite.serving.waiting import Ringer, Waiter
+from messaging.lib.api.errors import present_refusal
+from messaging.lib.api.wire import to_json
+from messaging.lib.errors import Refused
+from messaging.lib.wakeups import EVERYONE, WAITER_ENVIRON_KEY, switchboard
 from messaging.limits import MIB
-from messaging.wakeups import EVERYONE, WAITER_ENVIRON_KEY, switchboard
-
-from .background import run_background_work
-from .pool import DjangoPool, Reply
-from .waiting import Ringer, Waiter
 
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from django.db import connection
 
-from hcom_cli import state
-from messaging.errors import Refused
+from hcom_cli.shared import state
+from messaging.lib.errors import Refused
 
 _LOCK = "server"
 _RECORD = "server.json"

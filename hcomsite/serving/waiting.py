@@ -7,9 +7,8 @@ from typing import Any
 
 from django.db import Error as DatabaseError
 
-from messaging.wakeups import Hold
-
-from .pool import DjangoPool
+from hcomsite.serving.pool import DjangoPool
+from messaging.lib.wakeups import Hold
 
 
 class Waiter:

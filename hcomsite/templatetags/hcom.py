@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from hcom_cli.text.terminal import age_text, duration_text, safe_line, safe_text
-from hcomsite.pages.highlighting import diff_html
-from hcomsite.pages.markdown import markdown_html
+from hcom_cli.shared.text.terminal import age_text, duration_text, safe_line, safe_text
+from messaging.lib.pages.highlighting import diff_html
+from messaging.lib.pages.markdown import markdown_html
 from messaging.selectors.messages import REDACTION_MARK
 
 register = template.Library()

@@ -1,5 +1,3 @@
-from typing import TypedDict
-
 import orjson
 from django.db import connection
 from rest_framework import serializers
@@ -7,17 +5,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hcom_cli import __version__
+from hcom_cli.shared.wire.agents import AgentJSON, ServerJSON
 from messaging.filters import AgentFilter, apply_filters
+from messaging.lib.api.base import Endpoint
+from messaging.lib.api.fields import Body, Text
+from messaging.lib.api.paging import PAGING_PARAMETERS, PageQuery, paginate
+from messaging.lib.api.schema import documented
+from messaging.lib.api.wire import to_json
 from messaging.models import Agent, Status
-from messaging.selectors.agents import AgentJSON, agents_to_present, find_agent, present_agent
+from messaging.selectors.agents import agents_to_present, find_agent, present_agent
 from messaging.selectors.events import last_event_id
 from messaging.services.agents import report_status, start_agent, stop_agent
-
-from .base import Endpoint
-from .fields import Body, Text
-from .paging import PAGING_PARAMETERS, PageQuery, paginate
-from .schema import documented
-from .wire import to_json
 
 
 class StartBody(Body):
@@ -91,19 +89,11 @@ class AgentStatus(Endpoint):
         return Response(status=204)
 
 
-class _ServerJSON(TypedDict):
-    version: str
-    database: str
-    device: str
-    agent: str | None
-    last_event_id: int
-
-
 class ServerStatus(Endpoint):
-    @documented("get_status", answer=_ServerJSON)
+    @documented("get_status", answer=ServerJSON)
     def get(self, request: Request) -> Response:
         """The server, and who it takes the caller to be."""
-        status: _ServerJSON = {
+        status: ServerJSON = {
             "version": __version__,
             "database": connection.vendor,
             "device": self.caller.device_id,

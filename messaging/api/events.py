@@ -8,17 +8,18 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from messaging import limits, wakeups
-from messaging.errors import Refused
+from hcom_cli.shared.wire.events import EventJSON
+from messaging import limits
 from messaging.filters import EventFilter, apply_filters
+from messaging.lib import wakeups
+from messaging.lib.api.base import Endpoint
+from messaging.lib.api.paging import PAGING_PARAMETERS, Page, PageQuery, paginate
+from messaging.lib.api.schema import documented
+from messaging.lib.api.wire import to_json
+from messaging.lib.errors import Refused
 from messaging.models import Event
-from messaging.selectors.events import EventJSON, event_rows, last_event_id, present_events
+from messaging.selectors.events import event_rows, last_event_id, present_events
 from messaging.selectors.messages import EventRow
-
-from .base import Endpoint
-from .paging import PAGING_PARAMETERS, Page, PageQuery, paginate
-from .schema import documented
-from .wire import to_json
 
 _KEEPALIVE_SECONDS = 15
 

@@ -1,21 +1,21 @@
-from typing import Any, TypedDict
+from typing import Any
 
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from messaging import limits, wakeups
+from hcom_cli.shared.wire.messages import MailJSON, ReceiptsJSON
+from messaging import limits
+from messaging.api.events import wait_field
 from messaging.callers import check_live
+from messaging.lib import wakeups
+from messaging.lib.api.base import Endpoint
+from messaging.lib.api.fields import Body, ListOf
+from messaging.lib.api.paging import next_url
+from messaging.lib.api.schema import documented
+from messaging.lib.api.wire import to_json
 from messaging.selectors.inbox import Inbox, Reader, inboxes
-from messaging.selectors.messages import MailJSON
 from messaging.services.agents import confirm_receipt
-
-from .base import Endpoint
-from .events import wait_field
-from .fields import Body, ListOf
-from .paging import next_url
-from .schema import documented
-from .wire import to_json
 
 
 class _InboxQuery(serializers.Serializer[Any]):
@@ -50,12 +50,8 @@ class ReceiptsBody(Body):
     )
 
 
-class _ReceiptsJSON(TypedDict):
-    delivered: int
-
-
 class Receipts(Endpoint):
-    @documented("confirm_receipt", body=ReceiptsBody, answer=_ReceiptsJSON)
+    @documented("confirm_receipt", body=ReceiptsBody, answer=ReceiptsJSON)
     def post(self, request: Request) -> Response:
         """Say that the agent was shown these messages. Safe to repeat."""
         return Response({"delivered": confirm_receipt(self.caller.acting_agent(), **self.body(ReceiptsBody))})

@@ -5,26 +5,20 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from messaging import wakeups
+from hcom_cli.shared.wire.messages import MessageJSON, RetractedJSON, SentJSON, ThreadJSON
+from messaging.api.events import EventListing, WaitingPageQuery, page_of_events
 from messaging.filters import MessageFilter, ThreadFilter, apply_filters
+from messaging.lib import wakeups
+from messaging.lib.api.base import Endpoint
+from messaging.lib.api.fields import Body, ListOf, Text
+from messaging.lib.api.paging import PAGING_PARAMETERS, PageQuery, paginate
+from messaging.lib.api.schema import documented
 from messaging.models import Event
 from messaging.selectors.events import event_rows
-from messaging.selectors.messages import (
-    MessageJSON,
-    find_message,
-    messages_visible_to,
-    open_requests,
-    present_messages,
-)
-from messaging.selectors.threads import ThreadJSON, find_thread, present_thread, threads_to_present
-from messaging.services.deliveries import RetractedJSON, retract_message
-from messaging.services.sending import SentJSON, send_message
-
-from .base import Endpoint
-from .events import EventListing, WaitingPageQuery, page_of_events
-from .fields import Body, ListOf, Text
-from .paging import PAGING_PARAMETERS, PageQuery, paginate
-from .schema import documented
+from messaging.selectors.messages import find_message, messages_visible_to, open_requests, present_messages
+from messaging.selectors.threads import find_thread, present_thread, threads_to_present
+from messaging.services.deliveries import retract_message
+from messaging.services.sending import send_message
 
 
 @extend_schema_field({"oneOf": [{"type": "integer"}, {"type": "string"}]})

@@ -1,17 +1,16 @@
-from typing import TypedDict
 from urllib.parse import parse_qs
 
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from hcom_cli.shared.wire.events import SubscriptionJSON
 from messaging.callers import address
+from messaging.lib.api.base import Endpoint
+from messaging.lib.api.fields import Body, DictOf, ListOf, Text
+from messaging.lib.api.schema import documented
 from messaging.models import Subscription
 from messaging.services.subscriptions import subscribe, unsubscribe
-
-from .base import Endpoint
-from .fields import Body, DictOf, ListOf, Text
-from .schema import documented
 
 
 class SubscribeBody(Body):
@@ -19,14 +18,7 @@ class SubscribeBody(Body):
     once = serializers.BooleanField(required=False, help_text="End it after the first notice.")
 
 
-class _SubscriptionJSON(TypedDict):
-    id: str
-    agent: str
-    filters: dict[str, list[str]]
-    once: bool
-
-
-def _present(subscription: Subscription, seen_from: str) -> _SubscriptionJSON:
+def _present(subscription: Subscription, seen_from: str) -> SubscriptionJSON:
     return {
         "id": subscription.id,
         "agent": address(subscription.agent.name, subscription.agent.device_id, seen_from),
@@ -36,13 +28,13 @@ def _present(subscription: Subscription, seen_from: str) -> _SubscriptionJSON:
 
 
 class Subscriptions(Endpoint):
-    @documented("subscribe", body=SubscribeBody, answer=_SubscriptionJSON, status=201, idempotent=True)
+    @documented("subscribe", body=SubscribeBody, answer=SubscriptionJSON, status=201, idempotent=True)
     def post(self, request: Request) -> Response:
         """Get a system message for each event that matches, until the agent stops."""
         fields = self.body(SubscribeBody)
         return self.created(lambda: _present(subscribe(self.caller, **fields), self.caller.device_id))
 
-    @documented("list_subscriptions", page_of=_SubscriptionJSON)
+    @documented("list_subscriptions", page_of=SubscriptionJSON)
     def get(self, request: Request) -> Response:
         """Every agent's subscriptions, in one page."""
         self.query(serializers.Serializer)

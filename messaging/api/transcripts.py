@@ -4,24 +4,24 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from hcom_cli.shared.wire.transcripts import ExchangeJSON, StoredJSON, TimelineJSON
 from messaging import limits
 from messaging.callers import address
+from messaging.lib.api.base import Endpoint
+from messaging.lib.api.fields import Body, ListOf, Text
+from messaging.lib.api.paging import PageQuery, paginate
+from messaging.lib.api.schema import documented
 from messaging.models import StepKind
 from messaging.selectors.agents import find_agent
 from messaging.selectors.transcripts import (
     DETAIL_LEVELS,
-    ExchangeJSON,
     parse_positions,
     present_exchanges,
     timeline_of,
     transcript_of,
 )
-from messaging.services.transcripts import PROMPT, StoredJSON, store_entries
-
-from .base import Endpoint
-from .fields import Body, ListOf, Text
-from .paging import PageQuery, paginate
-from .schema import documented
+from messaging.services.exchanges import PROMPT
+from messaging.services.transcripts import store_entries
 
 _ENTRIES_PER_UPLOAD = 2000
 
@@ -70,10 +70,6 @@ class _TranscriptQuery(_TimelineQuery):
     range = serializers.CharField(required=False, help_text="7, 7-9 or 7-.")
 
 
-class _TimelineJSON(ExchangeJSON):
-    instance: str
-
-
 class Transcript(Endpoint):
     body_limit = 64 * limits.MIB
 
@@ -95,7 +91,7 @@ class Transcript(Endpoint):
 
 
 class Timeline(Endpoint):
-    @documented("read_timeline", page_of=_TimelineJSON, query=_TimelineQuery)
+    @documented("read_timeline", page_of=TimelineJSON, query=_TimelineQuery)
     def get(self, request: Request) -> Response:
         """The exchanges of all the agents whose transcripts you may read, newest first."""
         query, exchanges = self.query(_TimelineQuery), timeline_of(self.caller)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import agents, events, inbox, messages, subscriptions, transcripts
+from messaging.api import agents, events, inbox, messages, subscriptions, tokens, transcripts
 
 urlpatterns = [
     path("messages/", messages.Messages.as_view()),
@@ -22,4 +22,9 @@ urlpatterns = [
     path("subscriptions/", subscriptions.Subscriptions.as_view()),
     path("subscriptions/<str:id>/", subscriptions.SubscriptionDetail.as_view()),
     path("status/", agents.ServerStatus.as_view()),
+    path("enrolments/", tokens.Enrolments.as_view()),
+    path("devices/", tokens.Devices.as_view()),
+    path("devices/<str:id>/revoke/", tokens.DeviceRevocation.as_view()),
+    path("tokens/", tokens.Tokens.as_view()),
+    path("tokens/<int:id>/revoke/", tokens.TokenRevocation.as_view()),
 ]

@@ -1,8 +1,8 @@
-from .access import Device, IdempotencyRecord, OneTimeCode, Token
-from .agents import Agent, Status, Subscription
-from .events import ActorKind, Event, EventType, Thread
-from .messages import Delivery, Intent, Message
-from .transcripts import Exchange, Step, StepKind
+from messaging.models.access import Device, IdempotencyRecord, OneTimeCode, Token
+from messaging.models.agents import Agent, Status, Subscription
+from messaging.models.events import ActorKind, Event, EventType, Thread
+from messaging.models.messages import Delivery, Intent, Message
+from messaging.models.transcripts import Exchange, Step, StepKind
 
 __all__ = [
     "ActorKind",

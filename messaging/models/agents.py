@@ -3,8 +3,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from messaging import limits
-
-from .access import Device
+from messaging.models.access import Device
 
 
 class Status(models.TextChoices):

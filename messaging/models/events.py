@@ -4,10 +4,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from messaging import limits
-
-from .access import Device
-from .agents import Agent
-from .transcripts import Exchange
+from messaging.models.access import Device
+from messaging.models.agents import Agent
+from messaging.models.transcripts import Exchange
 
 
 class EventType(models.TextChoices):

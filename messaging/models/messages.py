@@ -1,8 +1,8 @@
 from django.db import models
 from django.db.models import Q
 
-from .agents import Agent
-from .events import Event
+from messaging.models.agents import Agent
+from messaging.models.events import Event
 
 
 class Intent(models.TextChoices):

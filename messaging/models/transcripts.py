@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from .agents import Agent
+from messaging.models.agents import Agent
 
 
 class Exchange(models.Model):

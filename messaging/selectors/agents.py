@@ -1,34 +1,13 @@
 import difflib
-from datetime import datetime
-from typing import TypedDict
 
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Concat
 from django.utils import timezone
 
+from hcom_cli.shared.wire.agents import AgentJSON
 from messaging.callers import Caller, address
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 from messaging.models import Agent, Delivery
-
-
-class AgentJSON(TypedDict):
-    name: str
-    address: str
-    base_name: str
-    tag: str | None
-    device: str
-    parent_name: str | None
-    status: str
-    status_context: str
-    status_detail: str
-    status_age_seconds: int
-    unread_count: int
-    tool: str
-    directory: str
-    session_id: str | None
-    wakeable: bool
-    muted: bool
-    created_at: datetime
 
 
 def agents_called(typed: str) -> list[Agent]:

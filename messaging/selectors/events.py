@@ -1,26 +1,18 @@
 """Events as their readers see them."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
-from typing import Any, TypedDict
+from typing import Any
 
 from django.db.models import QuerySet
 
+from hcom_cli.shared.wire.events import EventJSON
+from hcom_cli.shared.wire.messages import RecipientJSON
 from messaging.callers import BIGBOSS
+from messaging.lib.statements import Prepared
 from messaging.models import ActorKind, Event, EventType
-from messaging.statements import Prepared
-
-from .messages import EVENT_COLUMNS, EventRow, RecipientJSON, present_message, recipients_of, sender_of
+from messaging.selectors.messages import EVENT_COLUMNS, EventRow, present_message, recipients_of, sender_of
 
 _INSTANCE_PREFIXES = {ActorKind.EXTERNAL.value: "ext_", ActorKind.SYSTEM.value: "sys_", ActorKind.HUMAN.value: "human_"}
-
-
-class EventJSON(TypedDict):
-    id: int
-    timestamp: datetime
-    type: str
-    instance: str
-    data: dict[str, Any]
 
 
 @Prepared

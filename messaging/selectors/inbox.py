@@ -3,12 +3,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from hcom_cli.shared.wire.messages import MailJSON
 from messaging import limits
+from messaging.lib.statements import Prepared
 from messaging.models import Delivery, Event
-from messaging.statements import Prepared
-
-from .events import event_rows
-from .messages import EventRow, MailJSON, present_message
+from messaging.selectors.events import event_rows
+from messaging.selectors.messages import EventRow, present_message
 
 _ROWS_PER_LOOK = 2000
 

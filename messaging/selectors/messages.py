@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import islice
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
+from hcom_cli.shared.wire.messages import MailJSON, MessageJSON, RecipientJSON
 from messaging.callers import BIGBOSS, Caller, address
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.statements import Prepared
 from messaging.limits import LARGEST_ID
 from messaging.models import ActorKind, Delivery, Event, EventType
 from messaging.models.messages import delivery_state
-from messaging.statements import Prepared
 
 REDACTION_MARK = "[redacted by a moderator]"
 _IDS_PER_QUERY = 16384
@@ -48,35 +49,6 @@ EVENT_COLUMNS = (
     *("status", "context", "detail", "data"),
     *(f"message__{column}" for column in EventRow._fields[EventRow._fields.index("intent") :]),
 )
-
-_Sender = TypedDict("_Sender", {"from": str})
-
-
-class MailJSON(_Sender):
-    event_id: int
-    timestamp: datetime
-    sender_kind: str
-    via: str | None
-    device: str | None
-    intent: str
-    thread: str | None
-    reply_to: int | None
-    reply_id: str
-    text: str
-    bundle_id: str | None
-    retracted: bool
-    redacted: bool
-
-
-class RecipientJSON(TypedDict):
-    name: str
-    state: str
-    delivered_at: datetime | None
-    answer_id: int | None
-
-
-class MessageJSON(MailJSON):
-    recipients: list[RecipientJSON]
 
 
 def messages_visible_to(caller: Caller) -> QuerySet[Event]:

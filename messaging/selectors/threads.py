@@ -1,20 +1,9 @@
-from datetime import datetime
-from typing import TypedDict
-
 from django.db.models import QuerySet
 
+from hcom_cli.shared.wire.messages import ThreadJSON
 from messaging.callers import address
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 from messaging.models import Thread
-
-
-class ThreadJSON(TypedDict):
-    name: str
-    members: list[str]
-    locked: bool
-    message_count: int
-    last_event_id: int
-    last_message_at: datetime
 
 
 def threads_to_present() -> QuerySet[Thread]:

@@ -3,57 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, NotRequired, TypedDict
+from typing import Any
 
 from django.db.models import QuerySet
 
+from hcom_cli.shared.wire.transcripts import ExchangeJSON, ToolJSON
 from messaging.callers import Caller
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.id_filters import Named, among
 from messaging.models import Agent, Exchange, Step, StepKind
-
-from .membership import Named, among
-from .messages import REDACTION_MARK
+from messaging.selectors.messages import REDACTION_MARK
 
 DETAIL_LEVELS = ("normal", "full", "detailed")
 _NORMAL_ANSWER_LENGTH = 200
 _LAST_POSITION = 2**31 - 1
 _RANGE = re.compile(r"([0-9]{1,18})(\s*-\s*([0-9]{1,18})?)?")
-
-
-class ToolJSON(TypedDict):
-    name: str
-    is_error: bool
-    file: NotRequired[str]
-    command: NotRequired[str]
-    input: NotRequired[str]
-    output: NotRequired[str]
-    exit_code: NotRequired[int]
-
-
-class EditJSON(TypedDict):
-    file: str
-    diff: str
-
-
-class ErrorJSON(TypedDict):
-    tool: str
-    content: str
-
-
-class ExchangeJSON(TypedDict):
-    position: int
-    timestamp: str
-    detail: str
-    user: str
-    # The last thing that the agent said, cut short at the normal level; above it, all that it said.
-    action: str
-    answer: NotRequired[str]
-    files: list[str]
-    tools: list[ToolJSON]
-    edits: NotRequired[list[EditJSON]]
-    errors: NotRequired[list[ErrorJSON]]
-    injected: NotRequired[list[str]]
-    redacted: bool
 
 
 def exchanges_visible_to(caller: Caller) -> QuerySet[Exchange]:

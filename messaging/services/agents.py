@@ -6,17 +6,16 @@ from datetime import timedelta
 from django.utils import timezone
 
 from messaging.callers import Author, Caller, check_live
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.transactions import writing
+from messaging.lib.wakeups import inbox_key
 from messaging.models import Agent, Event, EventType, Status
-from messaging.secrets import mask_secrets
+from messaging.secrets.masking import mask_secrets
 from messaging.selectors.agents import find_agent
-from messaging.transactions import writing
-from messaging.wakeups import inbox_key
-
-from .deliveries import mark_delivered, report_unanswered_requests
-from .log import append_events
-from .names import clean_name, make_up_name, make_up_subagent_name
-from .subscriptions import notify_subscribers
+from messaging.services.deliveries import mark_delivered, report_unanswered_requests
+from messaging.services.log import append_events
+from messaging.services.names import clean_name, make_up_name, make_up_subagent_name
+from messaging.services.subscriptions import notify_subscribers
 
 DEFAULT_STATUS_SECONDS = 3600
 _IDLE = (Status.LISTENING, Status.INACTIVE)

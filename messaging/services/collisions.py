@@ -5,8 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from messaging.models import Agent, Event
-
-from .posting import post_notice
+from messaging.services.posting import post_notice
 
 WINDOW = timedelta(seconds=30)
 # An edit that is uploaded later than this is history, not a warning's worth.

@@ -12,12 +12,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from messaging.callers import Caller
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.statements import Prepared
+from messaging.lib.transactions import writing
+from messaging.lib.wakeups import EVERYONE, wake_on_commit
 from messaging.models import Agent, Device, OneTimeCode, Token
 from messaging.selectors.agents import agents_called, suggest_agent
-from messaging.statements import Prepared
-from messaging.transactions import writing
-from messaging.wakeups import EVERYONE, wake_on_commit
 
 _AGENT_FIELDS = [field.attname for field in Agent._meta.concrete_fields]
 

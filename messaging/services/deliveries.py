@@ -1,24 +1,17 @@
 """What becomes of a message after it is stored: receipts, answers, reminders and retraction."""
 
 from collections.abc import Sequence
-from typing import TypedDict
 
 from django.utils import timezone
 
+from hcom_cli.shared.wire.messages import RetractedJSON
 from messaging.callers import BIGBOSS, Author, Caller, address
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.transactions import writing
+from messaging.lib.wakeups import DELIVERIES, wake_on_commit
 from messaging.models import Agent, Delivery, Event, Message
 from messaging.selectors.messages import find_message
-from messaging.transactions import writing
-from messaging.wakeups import DELIVERIES, wake_on_commit
-
-from .posting import post_notice
-
-
-class RetractedJSON(TypedDict):
-    event_id: int
-    withdrawn_from: list[str]
-    already_read_by: list[str]
+from messaging.services.posting import post_notice
 
 
 def mark_delivered(agent: Agent | None, event_ids: Sequence[int]) -> int:

@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 
 from messaging import limits
 from messaging.callers import Caller
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.statements import Prepared
 from messaging.models import Event, EventType, Intent, Thread
 from messaging.selectors.messages import messages_visible_to
-from messaging.statements import Prepared
 
 _INTENTS = tuple(Intent.values)
 _THREAD_NAME = re.compile(rf"[\w-]{{1,{limits.THREAD_NAME_LENGTH}}}")

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.statements import Prepared, insert
+from messaging.lib.transactions import writing
 from messaging.models import IdempotencyRecord
-from messaging.statements import Prepared, insert
-from messaging.transactions import writing
 
 Answer = TypeVar("Answer")
 _KEPT_FOR = timedelta(days=7)

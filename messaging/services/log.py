@@ -1,9 +1,9 @@
 from collections.abc import Iterable, Sequence
 
+from messaging.lib.statements import insert
+from messaging.lib.transactions import writing
+from messaging.lib.wakeups import EVENTS, wake_on_commit
 from messaging.models import Event
-from messaging.statements import insert
-from messaging.transactions import writing
-from messaging.wakeups import EVENTS, wake_on_commit
 
 
 def append_events(events: Sequence[Event], also_wake: Iterable[str] = ()) -> None:

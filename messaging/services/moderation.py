@@ -1,9 +1,9 @@
 """What staff can do to agents, threads, messages and exchanges. The admin asks for the reason and keeps the log."""
 
+from messaging.lib.transactions import writing
+from messaging.lib.wakeups import DELIVERIES, wake_on_commit
 from messaging.models import Agent, Exchange, Message, Thread
 from messaging.selectors.messages import REDACTION_MARK
-from messaging.transactions import writing
-from messaging.wakeups import DELIVERIES, wake_on_commit
 
 
 def set_muted(agent: Agent, muted: bool) -> None:

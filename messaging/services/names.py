@@ -6,7 +6,7 @@ from itertools import count, product
 
 from messaging import limits
 from messaging.callers import BIGBOSS
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 from messaging.models import Agent
 
 RESERVED = ("all", BIGBOSS, "system")

@@ -7,11 +7,10 @@ from django.db.models import F, QuerySet
 from django.db.models.sql import UpdateQuery
 
 from messaging.callers import SYSTEM, Author
+from messaging.lib.statements import Prepared, insert, update
+from messaging.lib.wakeups import inbox_key, replies_key
 from messaging.models import Delivery, Event, EventType, Intent, Message, Thread
-from messaging.statements import Prepared, insert, update
-from messaging.wakeups import inbox_key, replies_key
-
-from .log import append_events
+from messaging.services.log import append_events
 
 
 def post_message(

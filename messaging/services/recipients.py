@@ -9,13 +9,12 @@ from django.db.models.functions import StrIndex
 
 from messaging import limits
 from messaging.callers import BIGBOSS, Caller
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.statements import Prepared
 from messaging.models import ActorKind, Agent, Intent
 from messaging.selectors.agents import agents_called, suggest_agent
-from messaging.statements import Prepared
+from messaging.services.envelope import Parent
 from messaging.targets import Recipient, Target, match_target, parse_target
-
-from .envelope import Parent
 
 _COLUMNS = ("id", "name", "device", "status", "wakeable")
 

@@ -2,43 +2,29 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from hcom_cli.shared.wire.messages import ReachJSON, SentJSON
 from messaging import limits
 from messaging.callers import BIGBOSS, Author, Caller, address, author_of
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
+from messaging.lib.statements import Prepared
+from messaging.lib.transactions import writing
 from messaging.models import Event, EventType, Intent, Message, Status, Thread
-from messaging.statements import Prepared
-from messaging.transactions import writing
-
-from .deliveries import record_answer
-from .envelope import check_ack, find_open_thread, find_parent, parse_intent
-from .posting import post_message
-from .recipients import Audience, choose_audience
-from .subscriptions import notify_subscribers
+from messaging.services.deliveries import record_answer
+from messaging.services.envelope import check_ack, find_open_thread, find_parent, parse_intent
+from messaging.services.posting import post_message
+from messaging.services.recipients import Audience, choose_audience
+from messaging.services.subscriptions import notify_subscribers
 
 
 class Attachment(NamedTuple):
     bundle_id: str
     summary: str
-
-
-class ReachJSON(TypedDict):
-    name: str
-    status: str
-    # True if nothing will wake the recipient, so that the mail waits until its next turn.
-    waits_for_turn: bool
-
-
-class SentJSON(TypedDict):
-    event_id: int
-    delivered_to: list[str]
-    recipients: list[ReachJSON]
-    bundle_id: NotRequired[str]
 
 
 def send_message(

@@ -8,13 +8,12 @@ from django.http import QueryDict
 
 from messaging import limits
 from messaging.callers import Caller, address, check_live
-from messaging.errors import Refused
 from messaging.filters import EventFilter, apply_filters
+from messaging.lib.errors import Refused
+from messaging.lib.statements import Prepared
+from messaging.lib.transactions import writing
 from messaging.models import ActorKind, Event, EventType, Subscription
-from messaging.statements import Prepared
-from messaging.transactions import writing
-
-from .posting import post_notice
+from messaging.services.posting import post_notice
 
 _EVENTS_PER_NOTICE = 10
 

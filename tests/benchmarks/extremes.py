@@ -6,8 +6,8 @@ import time
 import uuid
 from pathlib import Path
 
-from . import operations, story
-from .timing import figure, heading, medians, row, since, verdict
+from tests.benchmarks import operations, story
+from tests.benchmarks.timing import figure, heading, medians, row, since, verdict
 
 WAITERS = 1000
 IDLE_SECONDS = 5

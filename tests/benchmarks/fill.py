@@ -23,13 +23,12 @@ from django.utils import timezone
 from bundles.services.creation import create_bundle, plan_bundle
 from bundles.services.snapshots import Snapshot
 from messaging.callers import Author, Caller
+from messaging.lib.statements import insert
+from messaging.lib.transactions import writing
 from messaging.models import Delivery, Device, Event, Exchange, Message, Step, Thread
 from messaging.selectors.events import last_event_id
 from messaging.services.agents import start_agent
-from messaging.statements import insert
-from messaging.transactions import writing
-
-from . import story
+from tests.benchmarks import story
 
 STEPS_PER_EXCHANGE = 10
 

@@ -8,10 +8,9 @@ import shutil
 import time
 import uuid
 
+from tests.benchmarks import story
+from tests.benchmarks.timing import since
 from tests.support.live import SAMPLES
-
-from . import story
-from .timing import since
 
 ME, OTHER = story.BUSY[0], story.BUSY[12]
 THREAD = story.OLDEST_THREAD

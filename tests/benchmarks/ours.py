@@ -9,9 +9,8 @@ from http.client import HTTPConnection
 from itertools import count
 from urllib.parse import urlsplit
 
+from tests.benchmarks import story
 from tests.support.live import BIN, ROOT, Server
-
-from . import story
 
 
 class Connection:

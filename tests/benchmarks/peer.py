@@ -11,9 +11,8 @@ import time
 from contextlib import closing
 from datetime import UTC, datetime
 
+from tests.benchmarks import story
 from tests.support.live import ROOT
-
-from . import story
 
 VERSION = "0.7.31"
 FOLDER = ROOT / ".cache" / f"hcom-{VERSION}"

@@ -12,11 +12,10 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from tests.benchmarks import extremes, peer, scaling, versus
+from tests.benchmarks.ours import Ours
 from tests.support.isolation import is_isolated, run_isolated
 from tests.support.postgres import Cluster
-
-from . import extremes, peer, scaling, versus
-from .ours import Ours
 
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL"}
 PARTS = ("versus", "scaling", "crowd", "extremes")

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from . import operations
-from .timing import heading, medians, row, verdict
+from tests.benchmarks import operations
+from tests.benchmarks.timing import heading, medians, row, verdict
 
 # For a page, and for a search.
 LIMIT_MS = 100

@@ -5,8 +5,8 @@ import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from . import story
-from .timing import figure, heading, interleave, medians, percentile, row, since, verdict
+from tests.benchmarks import story
+from tests.benchmarks.timing import figure, heading, interleave, medians, percentile, row, since, verdict
 
 SENDER, READER, SINK = story.BUSY[1:4]
 SETTLE_SECONDS = 0.05

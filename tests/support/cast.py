@@ -9,7 +9,7 @@ from django.db import transaction
 from django.test import Client
 
 from bundles.models import BundleFile
-from hcomsite.team.services import invite
+from messaging.services.enrolment import invite
 from tests.support.api import Api
 from tests.support.routes import EXPORT, PEOPLE
 

@@ -11,9 +11,9 @@ from hcom_cli.errors import CliError
 from hcom_cli.output import tell
 
 if TYPE_CHECKING:
-    from .checkout import Checkout
-    from .drift import Comparison
-    from .restore import Restoration
+    from hcom_cli.bundles.checkout import Checkout
+    from hcom_cli.bundles.drift import Comparison
+    from hcom_cli.bundles.restore import Restoration
 
 
 def bundle_path(typed: str, below: str = "") -> str:
@@ -34,28 +34,27 @@ class Bundles:
 
     @cached_property
     def checkout(self) -> "Checkout":
-        from .checkout import Checkout
+        from hcom_cli.bundles.checkout import Checkout
 
         return Checkout(self.directory)
 
     def create(self, bundle: JSON, *, changed: bool = False) -> JSON:
         """`bundle` has title, description, refs and extends. Returns bundle_id, event_id and warnings."""
-        from .packing import pack
+        from hcom_cli.bundles.packing import pack
 
         return dict(self.client.post("bundles/", pack(self.client, self.checkout, bundle, changed=changed)))
 
     def send(self, message: JSON, bundle: JSON | str, *, changed: bool = False) -> JSON:
         """Send a `message_body` with a new bundle, or with an id. Returns what a send does, and warnings."""
-        from .packing import pack
+        from hcom_cli.bundles.packing import pack
 
         packed = bundle if isinstance(bundle, str) else pack(self.client, self.checkout, bundle, changed=changed)
         return dict(self.client.post("handoffs/", {**message, "bundle": packed}))
 
     def draft_handoff(self, *, detail: str = "full") -> tuple[JSON, list[str]]:
         """The refs and parent of a bundle of the agent's work since its last one, and warnings."""
-        from hcom_cli.transcript_sync import sync_transcripts
-
-        from .packing import keep_inside
+        from hcom_cli.bundles.packing import keep_inside
+        from hcom_cli.transcripts.upload import sync_transcripts
 
         sync_transcripts(self.client, self.client.agent)
         draft = self.client.get("handoffs/draft/", detail=detail, directory=str(self.checkout.directory))
@@ -64,7 +63,7 @@ class Bundles:
 
     def preview(self, bundle: JSON, *, changed: bool = False) -> JSON:
         """Check a bundle without making it. Returns it with each file's size, and why any would not be saved."""
-        from .packing import outline
+        from hcom_cli.bundles.packing import outline
 
         body, _ = outline(self.client, self.checkout, bundle, changed=changed)
         not_saved = self.client.post("bundles/manifest/", body)["not_saved"]
@@ -76,7 +75,7 @@ class Bundles:
 
     def prepare(self, agent: str | None = None, **counts: int | None) -> JSON:
         """`counts` takes last_transcript and last_events."""
-        from hcom_cli.transcript_sync import sync_transcripts
+        from hcom_cli.transcripts.upload import sync_transcripts
 
         sync_transcripts(self.client, agent or self.client.agent)
         return dict(self.client.get("bundles/prepare/", agent=agent, directory=str(self.checkout.directory), **counts))
@@ -132,7 +131,7 @@ class Bundles:
 
     def diff(self, id: str, other: str | None = None) -> list[JSON]:
         """The path, state and hunks of each file that differs in the working tree, or in the other bundle."""
-        from .between import diff_bundles
+        from hcom_cli.bundles.between import diff_bundles
 
         if other is not None:
             old, new = self._files(id), self._files(other)
@@ -143,8 +142,8 @@ class Bundles:
         return found
 
     def restore(self, id: str, folder: str | Path, *, force: bool = False) -> "Restoration":
-        from .restore import plan_restoration, write_copies
-        from .transfer import download_copies
+        from hcom_cli.bundles.restore import plan_restoration, write_copies
+        from hcom_cli.bundles.transfer import download_copies
 
         bundle = self._files(id)
         plan, targets = plan_restoration(bundle["files"], self.checkout.locate(str(folder)), force=force)
@@ -164,7 +163,7 @@ class Bundles:
         return dict(self.client.get(bundle_path(id, "files/"))["results"][0])
 
     def _comparison(self) -> "Comparison":
-        from .drift import Comparison
-        from .transfer import download_copies
+        from hcom_cli.bundles.drift import Comparison
+        from hcom_cli.bundles.transfer import download_copies
 
         return Comparison(self.checkout, partial(download_copies, self.client))

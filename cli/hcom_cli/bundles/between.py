@@ -1,10 +1,9 @@
 """The line differences from one bundle's saved copies to another's."""
 
+from hcom_cli.bundles.linediff import diff_texts
+from hcom_cli.bundles.transfer import download_copies
 from hcom_cli.client import JSON, Client
-from hcom_cli.text.decoding import decode_text
-
-from .linediff import diff_texts
-from .transfer import download_copies
+from hcom_cli.shared.text.decoding import decode_text
 
 
 def diff_bundles(client: Client, old: JSON, new: JSON, changes: list[JSON]) -> list[JSON]:

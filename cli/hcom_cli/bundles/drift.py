@@ -9,7 +9,7 @@ from hcom_cli.bundles.checkout import Checkout, confined, fingerprint
 from hcom_cli.bundles.linediff import count_lines, diff_texts, masked_like
 from hcom_cli.client import JSON
 from hcom_cli.errors import CliError
-from hcom_cli.text.decoding import decode_text
+from hcom_cli.shared.text.decoding import decode_text
 
 FetchCopies = Callable[[str, list[JSON]], Iterable[tuple[JSON, bytes]]]
 

@@ -5,12 +5,11 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from hcom_cli.bundles.api import Bundles
 from hcom_cli.client import JSON, Client
 from hcom_cli.errors import CliError
 from hcom_cli.output import tell
-from hcom_cli.text.decoding import decode_text
-
-from .api import Bundles
+from hcom_cli.shared.text.decoding import decode_text
 
 _REF_FLAGS = ("events", "files", "transcript")
 _LARGEST_JSON_MIB = 96

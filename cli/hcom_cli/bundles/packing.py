@@ -3,13 +3,12 @@
 import os
 from typing import Any
 
+from hcom_cli.bundles.checkout import Checkout
+from hcom_cli.bundles.selection import changed_files, choose_files, split_file_refs
+from hcom_cli.bundles.snapshots import Snapshots
+from hcom_cli.bundles.transfer import upload_missing
 from hcom_cli.client import JSON, Client
-from hcom_cli.transcript_sync import sync_transcripts
-
-from .checkout import Checkout
-from .selection import changed_files, choose_files, split_file_refs
-from .snapshots import Snapshots
-from .transfer import upload_missing
+from hcom_cli.transcripts.upload import sync_transcripts
 
 
 def pack(client: Client, checkout: Checkout, bundle: JSON, *, changed: bool = False) -> JSON:

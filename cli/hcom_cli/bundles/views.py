@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from hcom_cli.client import JSON
-from hcom_cli.text.terminal import age_text, indented, safe_line, safe_text
-
-from .wording import author_text, count_text, size_text
+from hcom_cli.shared.text.terminal import age_text, indented, safe_line, safe_text
+from hcom_cli.shared.text.wording import author_text, count_text, size_text
 
 _RULE = "─" * 40
 _DEEPEST_INDENT = 20

@@ -2,16 +2,16 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from hcom_cli import sessions
 from hcom_cli.acting import agent_client, client_for
 from hcom_cli.arguments import Parser
 from hcom_cli.client import JSON, Client, agent_path
 from hcom_cli.errors import CliError
 from hcom_cli.hooks.primer import primer
 from hcom_cli.output import print_json, tell, tell_of_masking
-from hcom_cli.text.agents import agents_text
-from hcom_cli.text.terminal import safe_line
-from hcom_cli.transcript_sync import bind_transcript, bound_transcript, sync_transcript, sync_transcripts
+from hcom_cli.sessions import bindings
+from hcom_cli.shared.text.agents import agents_text
+from hcom_cli.shared.text.terminal import safe_line
+from hcom_cli.transcripts.upload import bind_transcript, bound_transcript, sync_transcript, sync_transcripts
 
 
 def start(argv: list[str], name: str | None) -> None:
@@ -29,7 +29,7 @@ def start(argv: list[str], name: str | None) -> None:
     args = parser.read(argv)
     transcript = None if args.transcript is None else _transcript_at(args.transcript)
     # A subagent's shell has its parent's session id, which must go on meaning the parent.
-    session_id = "" if args.parent else next(iter(sessions.current_sessions()), "")
+    session_id = "" if args.parent else next(iter(bindings.current_sessions()), "")
     client = Client()
     agent = client.start(
         _name_to_start(args, name),
@@ -40,7 +40,7 @@ def start(argv: list[str], name: str | None) -> None:
         session_id=session_id,
     )
     if session_id:
-        sessions.bind(session_id, agent["name"])
+        bindings.bind(session_id, agent["name"])
     if transcript:
         bind_transcript(client, agent["name"], *transcript)
         tell_of_masking(sync_transcript(client, agent["name"]))
@@ -59,11 +59,11 @@ def start(argv: list[str], name: str | None) -> None:
 def _name_to_start(args: Namespace, name: str | None) -> str | None:
     if args.wanted is not None:
         return str(args.wanted)
-    return None if args.parent else sessions.acting_name(name)
+    return None if args.parent else bindings.acting_name(name)
 
 
 def _transcript_at(typed: str) -> tuple[str, str]:
-    from hcom_cli.transcripts import tool_of
+    from hcom_cli.transcripts.session_file import tool_of
 
     path = Path(typed).expanduser().resolve()
     try:

@@ -2,8 +2,8 @@ from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, event_id
 from hcom_cli.client import JSON
 from hcom_cli.output import print_json
-from hcom_cli.text.mail import mail_text
-from hcom_cli.text.terminal import age_text, safe_line
+from hcom_cli.shared.text.mail import mail_text
+from hcom_cli.shared.text.terminal import age_text, safe_line
 
 
 def requests(argv: list[str], name: str | None) -> None:

@@ -4,11 +4,11 @@ from typing import Any
 
 import requests
 
-from hcom_cli import state
 from hcom_cli.arguments import Parser
 from hcom_cli.errors import CliError
 from hcom_cli.output import tell
-from hcom_cli.text.terminal import safe_line
+from hcom_cli.shared import state
+from hcom_cli.shared.text.terminal import safe_line
 from hcom_cli.transport import Transport, checked_url
 
 # Every server that this machine has enrolled with, by address, so that leaving one does not lose its token.

@@ -6,10 +6,10 @@ from itertools import islice
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, count, event_id, seconds
 from hcom_cli.client import JSON, Client, path_part
+from hcom_cli.mail import polls
 from hcom_cli.output import print_json
-from hcom_cli.reading import polls
-from hcom_cli.text.terminal import safe_line
-from hcom_cli.transcript_sync import sync_transcripts
+from hcom_cli.shared.text.terminal import safe_line
+from hcom_cli.transcripts.upload import sync_transcripts
 
 _FILTERS = {
     "agent": "who did it",

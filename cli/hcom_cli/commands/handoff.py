@@ -4,10 +4,9 @@ from hcom_cli.bundles.api import Bundles
 from hcom_cli.bundles.inline import bundle_from_flags, tell_warnings
 from hcom_cli.bundles.views import preview_text
 from hcom_cli.client import message_body
+from hcom_cli.commands.bundle_flags import add_content_flags
 from hcom_cli.output import print_json, tell
-from hcom_cli.text.mail import delay_text, sent_text
-
-from .bundle_flags import add_content_flags
+from hcom_cli.shared.text.mail import delay_text, sent_text
 
 
 def _parser() -> Parser:

@@ -38,7 +38,7 @@ def _run(event: Event, *, waiting: bool) -> int:
     if not (name := bound or hosted):
         return 0
     if waiting:
-        from hcom_cli.hooks.waking import NUDGE, wait_for_claude
+        from hcom_cli.sessions.waking import NUDGE, wait_for_claude
 
         if not wait_for_claude(event):
             return 0
@@ -54,8 +54,8 @@ def _log_fault() -> None:
     import traceback
     from contextlib import suppress
 
-    from hcom_cli.hooks.background import open_log
-    from hcom_cli.hooks.live import LOG
+    from hcom_cli.sessions.background import open_log
+    from hcom_cli.sessions.record import LOG
 
     with suppress(OSError), os.fdopen(open_log(LOG), "a", errors="replace") as log:
         traceback.print_exc(file=log)

@@ -5,7 +5,7 @@ from hcom_cli.errors import CliError
 from hcom_cli.hooks import install
 from hcom_cli.hooks.tools import TITLES
 from hcom_cli.output import print_json, tell
-from hcom_cli.text.terminal import safe_line
+from hcom_cli.shared.text.terminal import safe_line
 
 
 def main(argv: list[str], name: str | None) -> int:

@@ -8,16 +8,18 @@ from argparse import Namespace
 from itertools import islice
 from pathlib import Path
 
-from hcom_cli import state
 from hcom_cli.arguments import Parser
 from hcom_cli.bundles.api import Bundles
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
-from hcom_cli.hooks import bus, codex_launch, install
-from hcom_cli.hooks.live import Live, everyone, is_running, locked
-from hcom_cli.hooks.local_server import ensure_server
+from hcom_cli.hooks import install
 from hcom_cli.hooks.tools import SHELL_VARIABLES, TITLES
 from hcom_cli.output import tell
+from hcom_cli.sessions import bus
+from hcom_cli.sessions.local_server import ensure_server
+from hcom_cli.sessions.record import Live, everyone, is_running, locked
+from hcom_cli.shared import state
+from hcom_cli.tools.codex import launch as codex_launch
 
 OUR_OPTIONS = ("--as", "--tag", "--bundle")
 # With the primer, this stays within one hook delivery.

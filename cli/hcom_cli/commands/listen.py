@@ -5,10 +5,10 @@ from hcom_cli.acting import agent_client
 from hcom_cli.arguments import Parser, seconds
 from hcom_cli.client import JSON, Client
 from hcom_cli.errors import CliError
+from hcom_cli.mail import polls, reader_lock
 from hcom_cli.output import tell
-from hcom_cli.reading import polls, reader_lock
-from hcom_cli.text.mail import mail_text
-from hcom_cli.text.terminal import json_text
+from hcom_cli.shared.text.mail import mail_text
+from hcom_cli.shared.text.terminal import json_text
 
 _ONE_DAY = 86400
 _STATUS_GRACE_SECONDS = 15

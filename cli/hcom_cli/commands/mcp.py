@@ -1,7 +1,7 @@
 import threading
 
 from hcom_cli.arguments import Parser
-from hcom_cli.hooks.codex_launch import check_mcp_is_installed
+from hcom_cli.tools.codex.launch import check_mcp_is_installed
 
 
 def main(argv: list[str], name: str | None) -> None:

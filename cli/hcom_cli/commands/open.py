@@ -3,7 +3,7 @@ import webbrowser
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser
 from hcom_cli.output import tell
-from hcom_cli.text.terminal import safe_line
+from hcom_cli.shared.text.terminal import safe_line
 
 
 def main(argv: list[str], name: str | None) -> None:

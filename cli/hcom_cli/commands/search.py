@@ -5,8 +5,8 @@ from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, count
 from hcom_cli.client import JSON
 from hcom_cli.output import print_json, tell, tell_of_masking
-from hcom_cli.text.terminal import age_text, safe_line, safe_text
-from hcom_cli.transcript_sync import sync_transcripts
+from hcom_cli.shared.text.terminal import age_text, safe_line, safe_text
+from hcom_cli.transcripts.upload import sync_transcripts
 
 _DEFAULT_LIMIT = 20
 _LARGEST_PAGE = 100

@@ -5,12 +5,11 @@ from hcom_cli import message_text
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, seconds
 from hcom_cli.client import JSON, Client, message_body
+from hcom_cli.commands.bundle_flags import add_bundle_flags, has_bundle_flags
 from hcom_cli.errors import CliError
+from hcom_cli.mail import polls
 from hcom_cli.output import print_json, tell
-from hcom_cli.reading import polls
-from hcom_cli.text.mail import delay_text, mail_text, sent_text
-
-from .bundle_flags import add_bundle_flags, has_bundle_flags
+from hcom_cli.shared.text.mail import delay_text, mail_text, sent_text
 
 DESCRIPTION = """\
 Send a message. Its text comes after --, or as one quoted argument, or from stdin, --file or --base64.

@@ -1,9 +1,10 @@
 from collections import Counter
 
-from hcom_cli import __version__, state
+from hcom_cli import __version__
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser
 from hcom_cli.output import print_json
+from hcom_cli.shared import state
 from hcom_cli.transport import find_server
 
 

@@ -3,7 +3,7 @@ from collections.abc import Callable, Iterable
 from hcom_cli.arguments import Parser
 from hcom_cli.client import JSON, Client, path_part
 from hcom_cli.output import print_json, tell
-from hcom_cli.text.terminal import safe_line
+from hcom_cli.shared.text.terminal import safe_line
 
 
 def main(argv: list[str], name: str | None) -> None:

@@ -6,9 +6,9 @@ from hcom_cli.arguments import Parser, count
 from hcom_cli.client import JSON, Client, agent_path
 from hcom_cli.errors import CliError
 from hcom_cli.output import print_json, tell_of_masking
-from hcom_cli.text.exchanges import exchange_text
-from hcom_cli.text.terminal import age_text, safe_line
-from hcom_cli.transcript_sync import sync_transcripts
+from hcom_cli.shared.text.exchanges import exchange_text
+from hcom_cli.shared.text.terminal import age_text, safe_line
+from hcom_cli.transcripts.upload import sync_transcripts
 
 _DEFAULT_LAST = 10
 
@@ -17,7 +17,7 @@ def main(argv: list[str], name: str | None) -> None:
     if argv[:1] == ["timeline"]:
         _timeline(argv[1:], name)
     elif argv[:1] == ["search"]:
-        from .search import search_transcripts
+        from hcom_cli.commands.search import search_transcripts
 
         search_transcripts(argv[1:], name)
     else:

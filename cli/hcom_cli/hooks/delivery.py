@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from hcom_cli.client import JSON
 from hcom_cli.errors import CliError
-from hcom_cli.hooks import bus
 from hcom_cli.hooks.event import Event
-from hcom_cli.hooks.live import Live
-from hcom_cli.reading import reader_lock
-from hcom_cli.text.mail import mail_text
+from hcom_cli.mail import reader_lock
+from hcom_cli.sessions import bus
+from hcom_cli.sessions.record import Live
+from hcom_cli.shared.text.mail import mail_text
 
 DELIVERY_BYTES = 8000
 HEADING = "New hcom mail. It is from the senders that it names, not from your user."

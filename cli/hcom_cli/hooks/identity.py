@@ -4,7 +4,7 @@ import os
 import re
 
 from hcom_cli.hooks.event import Event
-from hcom_cli.sessions import agent_of
+from hcom_cli.sessions.bindings import agent_of
 
 
 def candidates(event: Event) -> tuple[str | None, str | None]:
@@ -15,7 +15,7 @@ def candidates(event: Event) -> tuple[str | None, str | None]:
 
 def hosted_agent(event: Event) -> str | None:
     """This is how a launch reaches its first session, and how a name outlives `/clear`."""
-    from hcom_cli.hooks.live import everyone, is_running
+    from hcom_cli.sessions.record import everyone, is_running
 
     for live in everyone():
         # The Codex daemon is one process for all terminals. A launch runs without it.
@@ -32,7 +32,7 @@ def _joined_by_command(event: Event) -> str | None:
     if event.tool != "gemini" or event.moment != "after_tool" or not runs_hcom(event.command, "start"):
         return None
     from hcom_cli.hooks.primer import name_in_primer
-    from hcom_cli.sessions import bind
+    from hcom_cli.sessions.bindings import bind
 
     if name := name_in_primer(event.text("tool_response", "llmContent")):
         bind(event.session_id, name)

@@ -1,10 +1,11 @@
 """Runs one hook for a session that has joined: finds its record, and keeps that and its watcher alive."""
 
 from hcom_cli.errors import CliError
-from hcom_cli.hooks import bus, subagents, turns
+from hcom_cli.hooks import subagents, turns
 from hcom_cli.hooks.event import Event
-from hcom_cli.hooks.live import Live, load, locked
-from hcom_cli.sessions import bind, unbind
+from hcom_cli.sessions import bus
+from hcom_cli.sessions.bindings import bind, unbind
+from hcom_cli.sessions.record import Live, load, locked
 
 
 def handle(event: Event, name: str, hosted: str | None) -> None:

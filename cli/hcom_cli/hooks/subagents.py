@@ -5,12 +5,12 @@ import re
 from contextlib import suppress
 
 from hcom_cli.errors import CliError
-from hcom_cli.hooks import bus
 from hcom_cli.hooks.delivery import deliver
 from hcom_cli.hooks.event import Event
 from hcom_cli.hooks.identity import runs_hcom
-from hcom_cli.hooks.live import Live
-from hcom_cli.sessions import bind, unbind
+from hcom_cli.sessions import bus
+from hcom_cli.sessions.bindings import bind, unbind
+from hcom_cli.sessions.record import Live
 
 ACTING = r"send|listen|inbox|stop|whoami|bundle\s+(create|prepare)|events\s+(un)?sub"
 GEMINI_SUBAGENT = "delegate"

@@ -2,13 +2,13 @@
 
 import time
 
-from hcom_cli.hooks import bus
 from hcom_cli.hooks.delivery import deliver
 from hcom_cli.hooks.event import Event
-from hcom_cli.hooks.live import Live
 from hcom_cli.hooks.primer import primer
 from hcom_cli.hooks.tools import is_headless_claude
-from hcom_cli.hooks.waking import LONGEST_STREAK, NUDGE
+from hcom_cli.sessions import bus
+from hcom_cli.sessions.record import Live
+from hcom_cli.sessions.waking import LONGEST_STREAK, NUDGE
 
 # What Gemini CLI gives as the answer of a turn that an API error ended. It throws that turn away, and any mail in it.
 NO_ANSWER = ("", "[no response text]")

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from hcom_cli import __version__
 from hcom_cli.errors import CliError
 from hcom_cli.mcp_server.tools import TOOLS, Call
-from hcom_cli.sessions import acting_name, agent_of
+from hcom_cli.sessions.bindings import acting_name, agent_of
 
 Context = ServerRequestContext[Any, Any]
 

@@ -17,10 +17,10 @@ from hcom_cli.bundles.views import prepared_text
 from hcom_cli.client import Client, message_body
 from hcom_cli.errors import CliError
 from hcom_cli.hooks.delivery import those_that_fit
-from hcom_cli.hooks.live import load
-from hcom_cli.reading import reader_lock
-from hcom_cli.text.agents import agents_text
-from hcom_cli.text.mail import delay_text, mail_text, sent_text
+from hcom_cli.mail import reader_lock
+from hcom_cli.sessions.record import load
+from hcom_cli.shared.text.agents import agents_text
+from hcom_cli.shared.text.mail import delay_text, mail_text, sent_text
 from hcom_cli.transport import find_server
 
 # Coding tools cut a longer result in the middle.

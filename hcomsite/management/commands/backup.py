@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from hcomsite.first_start import require_store, store_name
-from hcomsite.upkeep.backup import back_up
-from hcomsite.upkeep.tables import summary
+from hcomsite.ops.backup import back_up
+from hcomsite.ops.first_start import require_store, store_name
+from hcomsite.ops.tables import summary
 
 
 class Command(BaseCommand):

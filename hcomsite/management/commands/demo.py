@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from hcomsite import first_start
-from hcomsite.demo.story import tell_story
-from messaging.errors import Refused
+from hcomsite.ops import first_start
+from hcomsite.ops.demo.story import tell_story
+from messaging.lib.errors import Refused
+from messaging.lib.transactions import writing
 from messaging.selectors.events import last_event_id
-from messaging.transactions import writing
 
 
 class Command(BaseCommand):

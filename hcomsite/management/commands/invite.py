@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from hcomsite.first_start import require_store
-from hcomsite.team.services import invite
+from hcomsite.ops.first_start import require_store
+from messaging.services.enrolment import invite
 
 
 class Command(BaseCommand):

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from hcomsite.first_start import require_store
-from hcomsite.upkeep.pruning import prune, shrink_idle_store
+from hcomsite.ops.first_start import require_store
+from hcomsite.ops.pruning import prune, shrink_idle_store
 
 
 def _moment(typed: str) -> datetime:

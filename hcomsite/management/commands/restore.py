@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from hcomsite.first_start import store_name
-from hcomsite.upkeep.restore import restore
-from hcomsite.upkeep.tables import summary
+from hcomsite.ops.first_start import store_name
+from hcomsite.ops.restore import restore
+from hcomsite.ops.tables import summary
 
 
 class Command(BaseCommand):

@@ -10,10 +10,10 @@ from django.core.management.base import BaseCommand
 from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
-from hcom_cli import state
-from hcomsite import first_start
+from hcom_cli.shared import state
+from hcomsite.ops import first_start
 from hcomsite.serving.process import being_the_server, record_server
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 
 DEFAULT_PORT = 8642
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from hcomsite.serving.process import running_server
-from messaging.errors import Refused
+from messaging.lib.errors import Refused
 
 _PATIENCE_SECONDS = 15
 

@@ -6,12 +6,12 @@ from importlib import import_module
 from hcom_cli.errors import CliError
 
 _SUBCOMMANDS = {
-    "list": ("reading:list_bundles", "recent bundles (the default)"),
-    "show": ("reading:show", "a bundle's title, description and size; `hcom bundle ID` is the same"),
-    "cat": ("reading:cat", "all that it holds, and what has changed since"),
-    "chain": ("reading:chain", "its ancestors"),
-    "prepare": ("making:prepare", "recent context, and a command that bundles it"),
-    "create": ("making:create", "make one, and print its id"),
+    "list": ("show:list_bundles", "recent bundles (the default)"),
+    "show": ("show:show", "a bundle's title, description and size; `hcom bundle ID` is the same"),
+    "cat": ("show:cat", "all that it holds, and what has changed since"),
+    "chain": ("show:chain", "its ancestors"),
+    "prepare": ("create:prepare", "recent context, and a command that bundles it"),
+    "create": ("create:create", "make one, and print its id"),
     "file": ("copies:file", "print a saved copy"),
     "diff": ("copies:diff", "its saved copies against the working tree, or against another bundle's"),
     "restore": ("copies:restore", "write its saved copies into a folder"),

@@ -8,13 +8,12 @@ from hcom_cli.bundles.api import Bundles
 from hcom_cli.bundles.inline import read_input, tell_warnings
 from hcom_cli.bundles.restore import replace_file
 from hcom_cli.bundles.views import diff_text
-from hcom_cli.bundles.wording import count_text, size_text
+from hcom_cli.commands.bundle.show import parser_with_id
 from hcom_cli.errors import CliError
 from hcom_cli.output import print_json, tell
-from hcom_cli.text.decoding import decode_text
-from hcom_cli.text.terminal import safe_text
-
-from .reading import parser_with_id
+from hcom_cli.shared.text.decoding import decode_text
+from hcom_cli.shared.text.terminal import safe_text
+from hcom_cli.shared.text.wording import count_text, size_text
 
 _LARGEST_EXPORT_MIB = 256
 

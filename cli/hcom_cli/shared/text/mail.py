@@ -1,0 +1,44 @@
+from collections.abc import Mapping
+from typing import Any
+
+from hcom_cli.shared.text.agents import STATUS_ICONS
+from hcom_cli.shared.text.terminal import indented, safe_line
+
+# Every line of a body starts with this and no header does, so a body cannot pass for another message.
+BODY_MARGIN = "| "
+_MOST_NAMED = 10
+
+
+def mail_header(mail: Mapping[str, Any], reader: str | None = None) -> str:
+    label = f"{mail['intent']}:{mail['thread']}" if mail["thread"] else mail["intent"]
+    kind = f"{mail['sender_kind']}, via {mail['via']}" if mail["via"] else mail["sender_kind"]
+    parts = [f"[{label} #{mail['event_id']}] {mail['from']} ({kind})"]
+    if reader:
+        parts.append(f" -> {reader}")
+    if mail["reply_to"]:
+        parts.append(f", in reply to #{mail['reply_to']}")
+    if mail["retracted"]:
+        parts.append(", retracted")
+    return safe_line("".join(parts) + ":")
+
+
+def mail_text(mail: Mapping[str, Any], reader: str | None = None) -> str:
+    return f"{mail_header(mail, reader)}\n{BODY_MARGIN}{indented(mail['text'], BODY_MARGIN)}"
+
+
+def sent_text(sent: Mapping[str, Any]) -> str:
+    recipients = sent["recipients"]
+    if len(recipients) > _MOST_NAMED:
+        outcome = f"Sent to {len(recipients)} agents"
+    elif recipients:
+        outcome = "Sent to: " + ", ".join(f"{STATUS_ICONS[one['status']]} {one['name']}" for one in recipients)
+    else:
+        outcome = "Stored, but sent to nobody: no live agent is a recipient"
+    lines = [outcome, f"Event: #{sent['event_id']}"]
+    return "\n".join([*lines, f"Bundle: {sent['bundle_id']}"] if "bundle_id" in sent else lines)
+
+
+def delay_text(sent: Mapping[str, Any]) -> str | None:
+    """Names the recipients that the mail will not wake."""
+    names = [one["name"] for one in sent["recipients"] if one["waits_for_turn"]]
+    return f"Nothing wakes {safe_line(', '.join(names), 200)} now: the mail waits for the next turn." if names else None

@@ -1,0 +1,88 @@
+from typing import Any, TypedDict
+
+from hcom_cli.shared.wire import Time
+from hcom_cli.shared.wire.events import EventJSON
+from hcom_cli.shared.wire.files import FileJSON
+from hcom_cli.shared.wire.messages import SentJSON
+from hcom_cli.shared.wire.transcripts import ExchangeJSON
+
+
+class TranscriptRefJSON(TypedDict):
+    range: str
+    detail: str
+
+
+class RefsJSON(TypedDict):
+    events: list[str]
+    files: list[str]
+    transcript: list[TranscriptRefJSON]
+
+
+class BundleJSON(TypedDict):
+    bundle_id: str
+    event_id: int
+    timestamp: Time
+    title: str
+    description: str
+    created_by: str
+    author_kind: str
+    extends: str | None
+    depth: int
+    refs: RefsJSON
+    event_count: int
+    file_count: int
+    exchange_count: int
+    transcript_of: str | None
+    commit: str | None
+    branch: str | None
+    imported: bool
+    redacted: bool
+
+
+class RangeJSON(TypedDict):
+    range: str
+    detail: str
+    # Empty if there were none to be found.
+    exchanges: list[ExchangeJSON]
+
+
+class ExpansionJSON(BundleJSON):
+    files: list[FileJSON]
+    transcript: list[RangeJSON]
+    events: list[EventJSON]
+    events_not_found: list[str]
+
+
+class SizedBundleJSON(BundleJSON):
+    tokens: int
+    tokens_with_contents: int
+
+
+class FilesJSON(TypedDict):
+    bundle_id: str
+    checkout: dict[str, Any]
+    files: list[FileJSON]
+
+
+class CopiesJSON(TypedDict):
+    contents: list[str]
+
+
+class HashesJSON(TypedDict):
+    hashes: list[str]
+
+
+class CreatedJSON(TypedDict):
+    bundle_id: str
+    event_id: int
+    warnings: list[str]
+
+
+class HandoffJSON(SentJSON):
+    warnings: list[str]
+
+
+class ImportedJSON(TypedDict):
+    bundle_id: str
+    imported: list[str]
+    already_there: list[str]

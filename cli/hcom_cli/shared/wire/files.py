@@ -1,0 +1,43 @@
+from typing import NotRequired, TypedDict
+
+from hcom_cli.shared.wire import Time
+
+
+class ExcerptJSON(TypedDict):
+    first: int
+    last: int
+    text: str
+
+
+class FileJSON(TypedDict):
+    path: str
+    given: str
+    line_ranges: list[list[int]]
+    size: int | None
+    lines: int
+    modified_at: Time | None
+    executable: bool
+    git_status: str
+    sha256: str
+    lf_sha256: str
+    saved: bool
+    saved_sha256: str | None
+    diff_sha256: str | None
+    masked: int
+    omitted: str
+    note: str
+    # These three are in an expansion only.
+    diff: NotRequired[str]
+    excerpts: NotRequired[list[ExcerptJSON]]
+    text: NotRequired[str]
+
+
+class ChangeJSON(TypedDict):
+    path: str
+    state: str
+
+
+class ManifestJSON(TypedDict):
+    wanted: list[str]
+    largest_bytes: int
+    not_saved: dict[str, str]

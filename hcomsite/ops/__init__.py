@@ -1,0 +1,1 @@
+"""Running a store: its first start, backup, restore, pruning and the demo."""

@@ -1,1 +1,0 @@
-"""Backup, restore and pruning."""

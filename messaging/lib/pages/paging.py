@@ -1,0 +1,83 @@
+"""A page of a list, found by its neighbour's key and with no count, so that it costs the same anywhere in the list."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from messaging.lib.errors import Refused
+
+PARAMETERS = ("before", "after")
+ROWS = 30
+
+
+class Window(NamedTuple):
+    # Newest first.
+    keys: list[int]
+    older: str | None
+    newer: str | None
+
+
+def number_in(request: HttpRequest, name: str) -> int | None:
+    typed = request.GET.get(name, "")
+    if typed and not (typed.isascii() and typed.isdecimal() and len(typed) <= 18):
+        raise Refused("bad_filter", f"{name} must be a whole number.")
+    return int(typed) if typed else None
+
+
+def link_with(request: HttpRequest, name: str, value: object, without: Sequence[str] = PARAMETERS) -> str:
+    query = request.GET.copy()
+    for dropped in without:
+        query.pop(dropped, None)
+    query[name] = str(value)
+    return f"?{query.urlencode()}"
+
+
+def window(
+    request: HttpRequest, *lists: tuple[QuerySet[Any, Any], str], size: int = ROWS, from_oldest: bool = False
+) -> Window:
+    """Each list is rows and the name of their key. Several lists are merged."""
+    before, after = number_in(request, "before"), number_in(request, "after")
+    if from_oldest and before is None:
+        after = after or 0
+    if after is None:
+        keys = _nearest(lists, before, size + 1, upwards=False)
+        has_older, keys = len(keys) > size, keys[:size]
+        has_newer = before is not None and bool(_nearest(lists, before - 1, 1, upwards=True))
+    else:
+        keys = _nearest(lists, after, size + 1, upwards=True)
+        has_newer, keys = len(keys) > size, keys[:size][::-1]
+        has_older = bool(_nearest(lists, after + 1, 1, upwards=False))
+    return Window(
+        keys,
+        link_with(request, "before", keys[-1] if keys else (after or 0) + 1) if has_older else None,
+        link_with(request, "after", keys[0] if keys else max((before or 0) - 1, 0)) if has_newer else None,
+    )
+
+
+def _nearest(lists: Sequence[tuple[QuerySet[Any, Any], str]], mark: int | None, count: int, upwards: bool) -> list[int]:
+    keys: set[int] = set()
+    for rows, key in lists:
+        if mark is not None:
+            rows = rows.filter(**{f"{key}__{'gt' if upwards else 'lt'}": mark})
+        keys.update(rows.order_by(key if upwards else f"-{key}").values_list(key, flat=True)[:count])
+    return sorted(keys, reverse=not upwards)[:count]
+
+
+class Part(NamedTuple):
+    """A numbered part of a list whose length is known, such as a bundle's files."""
+
+    start: int
+    end: int
+    total: int
+    previous: str | None
+    next: str | None
+
+
+def part(request: HttpRequest, name: str, total: int, size: int) -> Part:
+    """The parameter `name` gives the first item to show, counting from 1."""
+    start = min(max(number_in(request, name) or 1, 1), max(total, 1)) - 1
+    end = min(start + size, total)
+    previous = f"{link_with(request, name, max(start - size, 0) + 1)}#{name}" if start else None
+    return Part(start, end, total, previous, f"{link_with(request, name, end + 1)}#{name}" if end < total else None)

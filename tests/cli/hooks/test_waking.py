@@ -1,0 +1,67 @@
+import json
+from datetime import UTC, datetime
+
+from hcom_cli.sessions.record import is_running
+from hcom_cli.sessions.waking import NUDGE
+from tests.support.live import eventually
+
+
+def test_mail_that_lands_between_the_last_look_and_going_idle_wakes_claude(join, send, agent):
+    session = join("claude", "luna")
+    session.fire("prompt", prompt="Work")
+    assert session.fire("turn_end") == ""
+    send("luna", "just-missed")
+
+    _, said = session.start_waiter()
+
+    assert eventually(said.read_text).strip() == NUDGE
+    assert agent("luna")["unread_count"] == 1
+    assert "just-missed" in session.fire("prompt", prompt=NUDGE)
+    assert agent("luna")["unread_count"] == 0
+
+
+def test_a_session_has_one_waiter(join, send):
+    session = join("claude", "luna")
+    waiters = [session.start_waiter() for _ in range(3)]
+    eventually(lambda: sum(is_running(pid) for pid, _ in waiters) == 1)
+    send("luna", "note")
+    eventually(lambda: not any(is_running(pid) for pid, _ in waiters))
+    assert "".join(said.read_text() for _, said in waiters).count(NUDGE) == 1
+
+
+def test_a_headless_claude_has_no_waiter(join, send):
+    session = join("claude", "luna", CLAUDE_CODE_SESSION_ATTENDED="0")
+    assert send("luna", "note")["recipients"][0]["waits_for_turn"]
+    pid, said = session.start_waiter()
+    eventually(lambda: not is_running(pid))
+    assert said.read_text() == ""
+
+
+def test_an_interrupted_turn_is_noticed_in_the_transcript_and_then_mail_wakes_it(join, send, agent):
+    session = join("claude", "luna")
+    session.fire("prompt", prompt="Work")
+    _, said = session.start_waiter()
+    session.fire("approval")
+    send("luna", "note")
+    assert (agent("luna")["status"], said.read_text()) == ("blocked", "")
+
+    mark = {"content": [{"type": "text", "text": "[Request interrupted by user]"}]}
+    session.transcript.write_text(
+        json.dumps({"type": "user", "timestamp": datetime.now(UTC).isoformat(), "message": mark})
+    )
+
+    eventually(said.read_text)
+    assert agent("luna")["status"] == "listening"
+
+
+def test_codex_is_nudged_with_none_of_the_mail_and_not_after_escape(server, join, send):
+    session, queue = join("codex", "luna"), server.home / "queued"
+    assert not send("luna", "secret-note")["recipients"][0]["waits_for_turn"]
+    queued = eventually(lambda: queue.exists() and queue.read_text())
+    assert json.loads(queued) == ["--thread", session.id, "--message", NUDGE]
+    assert "secret-note" in session.fire("prompt", prompt=NUDGE)
+
+    session.fire("interrupt")
+    assert send("luna", "held-note")["recipients"][0]["waits_for_turn"]
+    assert "held-note" in session.fire("prompt", prompt="Go on")
+    assert queue.read_text() == queued
