@@ -21,17 +21,17 @@ _CHAIN_ANCESTORS, _CHAIN_REPLIES = 15, 30
 Shown = dict[str, Any]
 
 
-def _rows(ids: Collection[int], length: int) -> QuerySet[Event, Any]:
+def short_event_rows(events: QuerySet[Event], length: int = LENGTH_OF_A_GIST) -> QuerySet[Event, Any]:
     """Like `event_rows`, but a long text never leaves the database whole. A card stands for a bundle's summary."""
     instead = {"message__text": Left("message__text", length + 1), "message__bundle_summary": Value("")}
-    return Event.objects.filter(id__in=ids).values_list(*(instead.get(column, column) for column in EVENT_COLUMNS))
+    return events.values_list(*(instead.get(column, column) for column in EVENT_COLUMNS))
 
 
 def brief_messages(ids: Sequence[int], caller: Caller, length: int = LENGTH_OF_A_GIST) -> list[Shown]:
     """In the order of `ids`."""
     found = {
         message["event_id"]: {**message, "text": message["text"][:length], "is_cut": len(message["text"]) > length}
-        for message in present_messages(_rows(ids, length), caller.device_id)
+        for message in present_messages(short_event_rows(Event.objects.filter(id__in=ids), length), caller.device_id)
     }
     return [found[event_id] for event_id in ids if event_id in found]
 
@@ -54,7 +54,10 @@ def full_messages(ids: Sequence[int], caller: Caller, length: int = LENGTH_IN_A_
 def brief_events(ids: Collection[int], caller: Caller) -> list[EventJSON]:
     """Newest first."""
     return [
-        cut_event(event) for event in present_events(_rows(ids, LENGTH_OF_A_GIST).order_by("-id"), caller.device_id)
+        cut_event(event)
+        for event in present_events(
+            short_event_rows(Event.objects.filter(id__in=ids)).order_by("-id"), caller.device_id
+        )
     ]
 
 
