@@ -18,7 +18,7 @@ from messaging.selectors.events import event_rows
 from messaging.selectors.messages import find_message, messages_visible_to, open_requests, present_messages
 from messaging.selectors.threads import find_thread, present_thread, threads_to_present
 from messaging.services.deliveries import retract_message
-from messaging.services.sending import send_message
+from messaging.services.sending import screen_message, send_message
 
 
 @extend_schema_field({"oneOf": [{"type": "integer"}, {"type": "string"}]})
@@ -34,6 +34,11 @@ class MessageBody(Body):
     intent = Text(required=False, allow_null=True, help_text="inform (the default), request or ack.")
     reply_to = _ReplyTo(required=False, allow_null=True, help_text='123 or "123:BOXE".')
     thread = Text(required=False, allow_null=True)
+    keep_secrets = serializers.BooleanField(default=False, help_text="Do not mask tokens and private keys in the text.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # An Idempotency-Key takes the write lock before the service runs, and a scan must not hold that lock.
+        return {**attrs, "text": screen_message(attrs["text"], attrs.get("thread"), attrs["keep_secrets"])}
 
     def get_fields(self) -> dict[str, Any]:
         sender = Text(source="alias", required=False, allow_null=True, help_text="An external name to send as.")

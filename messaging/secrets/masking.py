@@ -7,8 +7,9 @@ text that has the same offsets.
 
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 MASK = "[masked]"
 
@@ -127,12 +128,41 @@ def is_secret_file(path: str) -> bool:
     return SECRET_FILE.search(path.replace("\\", "/")) is not None
 
 
-def mask_secrets(text: str) -> tuple[str, int]:
+class Masked(NamedTuple):
+    text: str
+    masked: int
+
+
+def mask_typed(text: str, keep_secrets: bool = False) -> Masked:
+    """For what someone wrote to be read: only provider tokens and private keys are masked. Call outside `writing()`."""
+    if keep_secrets:
+        return Masked(text, 0)
+    data = text.encode("ascii", "replace")
+    return _mask(text, [*_private_keys(data), *([span] for span in _tokens(data))])
+
+
+def mask_secrets(text: str) -> Masked:
     """Return the text with each credential replaced by MASK, and how many there were. Lines keep their numbers."""
     data = text.encode("ascii", "replace")
     lowered = data.lower()
     spans = chain(_tokens(data), _passwords_in_requests(data, lowered), _assigned_values(data, lowered))
-    secrets = [*_private_keys(data), *([span] for span in spans)]
+    return _mask(text, [*_private_keys(data), *([span] for span in spans)])
+
+
+def mask_json(value: Any, mask: Callable[[str], Masked] = mask_secrets) -> tuple[Any, int]:
+    """A copy of parsed JSON with each string masked, and how many credentials there were."""
+    if isinstance(value, str):
+        return mask(value)
+    if isinstance(value, list):
+        items = [mask_json(item, mask) for item in value]
+        return [item for item, _ in items], sum(count for _, count in items)
+    if isinstance(value, dict):
+        values, count = mask_json(list(value.values()), mask)
+        return dict(zip(value, values, strict=True)), count
+    return value, 0
+
+
+def _mask(text: str, secrets: list[Secret]) -> Masked:
     pieces: list[str] = []
     masked: set[int] = set()
     position = 0
@@ -141,7 +171,7 @@ def mask_secrets(text: str) -> tuple[str, int]:
             pieces += (text[position:start], MASK)
             masked.add(number)
         position = max(position, end)
-    return "".join([*pieces, text[position:]]), len(masked)
+    return Masked("".join([*pieces, text[position:]]), len(masked))
 
 
 def _tokens(data: bytes) -> Iterator[Span]:

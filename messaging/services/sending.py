@@ -15,7 +15,8 @@ from messaging.lib.errors import Refused
 from messaging.lib.statements import Prepared
 from messaging.lib.transactions import writing
 from messaging.models import Event, EventType, Intent, Message, Status, Thread
-from messaging.services.deliveries import record_answer
+from messaging.secrets.masking import Masked, mask_typed
+from messaging.services.deliveries import mark_delivered, record_answer
 from messaging.services.envelope import check_ack, find_open_thread, find_parent, parse_intent
 from messaging.services.posting import post_message
 from messaging.services.recipients import Audience, choose_audience
@@ -30,7 +31,8 @@ class Attachment(NamedTuple):
 def send_message(
     caller: Caller,
     *,
-    text: str,
+    text: str | Masked,
+    keep_secrets: bool = False,
     to: Sequence[str] = (),
     intent: str | None = None,
     reply_to: str | int | None = None,
@@ -38,9 +40,12 @@ def send_message(
     alias: str | None = None,
     attach: Callable[[Author], Attachment] | None = None,
 ) -> SentJSON:
-    """Check and store a message. `attach` runs in the same transaction, once the message has passed its checks."""
-    _check_text(text)
-    message = Message(text=text, intent=parse_intent(intent))
+    """Check and store a message. `attach` runs in the same transaction, once the message has passed its checks.
+
+    A caller that will hold the write lock passes the text through `screen_message` before it takes the lock.
+    """
+    screened = text if isinstance(text, Masked) else screen_message(text, thread, keep_secrets)
+    message = Message(text=screened.text, intent=parse_intent(intent))
     with writing():
         author = author_of(caller, alias)
         _check_rate(author)
@@ -58,17 +63,27 @@ def send_message(
         event = post_message(author, message, audience.recipient_ids(), thread_id)
         if parent and parent.intent == Intent.REQUEST:
             record_answer(author, request_id=parent.id, answer_id=event.pk)
+        if parent and author.speaks_for_people:
+            # Whoever replies has read the message.
+            mark_delivered(None, [parent.id])
         notify_subscribers([event])
-    return _report(message, audience, caller.device_id)
+    sent = _report(message, audience, caller.device_id)
+    if screened.masked:
+        sent["masked"] = screened.masked
+    return sent
 
 
-def _check_text(text: str) -> None:
+def screen_message(text: str, thread: str | None, keep_secrets: bool = False) -> Masked:
+    """Check a message's text, and mask the tokens and private keys in it."""
     if not text or text.isspace():
         raise Refused("empty_text", "The message has no text.")
     if "\0" in text:
         raise Refused("binary_text", "The message holds a NUL byte, so it is binary, not text.")
     if len(text) > limits.MESSAGE_BYTES or len(text.encode()) > limits.MESSAGE_BYTES:
         raise Refused("too_large", "The message is over the limit of 1 MiB.", "Put large files in a bundle.", 413)
+    if thread and mask_typed(thread, keep_secrets).masked:
+        raise Refused("bad_thread", "The thread's name has the form of a credential.", "Choose another name.")
+    return mask_typed(text, keep_secrets)
 
 
 @Prepared

@@ -38,6 +38,13 @@ def sent_text(sent: Mapping[str, Any]) -> str:
     return "\n".join([*lines, f"Bundle: {sent['bundle_id']}"] if "bundle_id" in sent else lines)
 
 
+def masked_text(sent: Mapping[str, Any], remedy: str = "use --keep-secrets") -> str | None:
+    """Tells the sender that the message was not stored as typed. `remedy` is how this interface turns that off."""
+    if not (count := sent.get("masked")):
+        return None
+    return f"Masked {count} credential{'s' * (count > 1)} in the message. To send it as typed, {remedy}."
+
+
 def delay_text(sent: Mapping[str, Any]) -> str | None:
     """Names the recipients that the mail will not wake."""
     names = [one["name"] for one in sent["recipients"] if one["waits_for_turn"]]

@@ -44,6 +44,8 @@ class SentJSON(TypedDict):
     delivered_to: list[str]
     recipients: list[ReachJSON]
     bundle_id: NotRequired[str]
+    # How many tokens and private keys were masked in the text, if any were.
+    masked: NotRequired[int]
 
 
 class RetractedJSON(TypedDict):
