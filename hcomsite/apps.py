@@ -1,6 +1,14 @@
 from django.apps import AppConfig
+from django.core import checks
+from django.db.models.signals import post_migrate
+
+from hcomsite.search.repair import check_indexes, repair_indexes
 
 
 class SiteConfig(AppConfig):
     name = "hcomsite"
     verbose_name = "Logs"
+
+    def ready(self) -> None:
+        post_migrate.connect(repair_indexes, sender=self)
+        checks.register(check_indexes, checks.Tags.database)

@@ -11,6 +11,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from hcom_cli.shared import state
+from hcomsite.search.repair import repair_indexes
 from hcomsite.serving.process import running_server
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
@@ -26,6 +27,8 @@ def migrate() -> None:
     with _only_migrator():
         if _is_behind():
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        # Also with nothing to migrate: a restore has migrated by itself, or a crash came just after the last migration.
+        repair_indexes()
 
 
 def _is_behind() -> bool:

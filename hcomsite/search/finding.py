@@ -11,11 +11,11 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from hcom_cli.shared.wire.search import HitJSON, PieceJSON
-from hcomsite.search.excerpts import excerpt_of, words_of
-from hcomsite.search.index import matching_keys
+from hcomsite.search.excerpts import excerpt_of
 from hcomsite.search.sources import SOURCES, Source
 from messaging.callers import Caller, address
 from messaging.lib.errors import Refused
+from messaging.lib.search_index import matching_keys, words_of
 from messaging.limits import LARGEST_ID
 from messaging.models import ActorKind
 

@@ -1,12 +1,12 @@
-"""The full-text index on each database: the SQL that makes it, and the query that reads it.
+"""Frozen: the SQL of the released migration `0002_search`, which imports this module by name. Do not change it.
 
-The database keeps it up to date by itself, so it follows every insert, redaction and deletion, whoever makes it.
+To change an index, write a new migration with its own SQL. Searches use `messaging/lib/search_index.py`.
 """
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from messaging.lib.search_index import matching_keys, scrub  # noqa: F401 (until the admin has moved)
 
 # PostgreSQL's index gives all matches at once and in no order. So each row also holds the number of its run of ids
 # as a word, and a search reads run after run, from the newest, until it has enough.
@@ -93,45 +93,3 @@ def _sqlite_index(index: Index) -> Iterator[str]:
     yield f"CREATE TRIGGER {name}_insert AFTER INSERT ON {table} BEGIN {add} END"
     yield f"CREATE TRIGGER {name}_delete AFTER DELETE ON {table} BEGIN {remove} END"
     yield f"CREATE TRIGGER {name}_update AFTER UPDATE OF {', '.join(columns)} ON {table} BEGIN {remove} {add} END"
-
-
-def scrub(indexes: Sequence[Index]) -> None:
-    """SQLite only notes that a row's words are gone, and keeps them in the file until the index is rewritten."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            for index in indexes:
-                cursor.execute(f"INSERT INTO {index.name} ({index.name}) VALUES ('optimize')")
-
-
-def matching_keys(index: Index, words: Sequence[str], *, below: int, limit: int) -> list[int]:
-    """The keys of the rows that hold all the words, highest first. Takes `words_of` a query."""
-    if connection.vendor == "postgresql":
-        return _postgres_keys(index, words, below, limit)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT rowid FROM {index.name} WHERE {index.name} MATCH %s AND rowid < %s ORDER BY rowid DESC LIMIT %s",
-            [" ".join(f'"{word}"' for word in words), below, limit],
-        )
-        return [key for (key,) in cursor.fetchall()]
-
-
-def _postgres_keys(index: Index, words: Sequence[str], below: int, limit: int) -> list[int]:
-    _, table, key, _ = index
-    sql = f"""
-        SELECT found.{key}
-        FROM (SELECT min({key}) AS low, least(max({key}), %(below)s) AS high FROM {table}) AS keys,
-            generate_series(keys.high / {_RUN_LENGTH}, keys.low / {_RUN_LENGTH}, -1) AS run,
-            LATERAL (
-                SELECT {key} FROM {table}
-                WHERE {_postgres_entry(index)} @> (search_words(%(words)s) || ('#' || run::text))
-                    AND {key} + 0 < %(below)s
-                ORDER BY {key} + 0 DESC LIMIT %(limit)s
-            ) AS found
-        WHERE search_words(%(words)s) <> '{{}}'
-        LIMIT %(limit)s
-    """
-    with transaction.atomic(), connection.cursor() as cursor:
-        # Any plan but the index's would split every row into words again, as `+ 0` also prevents.
-        cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
-        cursor.execute(sql, {"words": " ".join(words), "below": below, "limit": limit})
-        return [key for (key,) in cursor.fetchall()]

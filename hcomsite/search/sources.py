@@ -7,10 +7,12 @@ from typing import Any
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from bundles.models import Bundle
-from hcomsite.search import index
+from bundles.search_indexes import BUNDLES
 from messaging.callers import Caller
 from messaging.filters import EventFilter
+from messaging.lib.search_index import Index
 from messaging.models import Event, Exchange, Message, Step
+from messaging.search_indexes import MESSAGES, PROMPTS, STEPS
 from messaging.selectors.agents import agents_called
 from messaging.selectors.transcripts import exchanges_visible_to
 
@@ -18,7 +20,7 @@ from messaging.selectors.transcripts import exchanges_visible_to
 @dataclass(frozen=True)
 class Source:
     model: type[Model]
-    index: index.Index
+    index: Index
     type: str
     # The lookup of the event or exchange that a row belongs to, and of each fact that a match shows.
     owner: str
@@ -62,12 +64,12 @@ _EVENT_FACTS = {
 _EXCHANGE_FACTS = {"timestamp": "timestamp", "name": "agent__name", "device": "agent__device", "position": "position"}
 
 SOURCES = (
-    Source(Message, index.MESSAGES, "message", "event", {**_EVENT_FACTS, "thread": "event__thread__name"}, _events),
-    Source(Bundle, index.BUNDLES, "bundle", "event", {**_EVENT_FACTS, "bundle_id": "id", "title": "title"}, _events),
-    Source(Exchange, index.PROMPTS, "transcript", "pk", _EXCHANGE_FACTS, _exchanges),
+    Source(Message, MESSAGES, "message", "event", {**_EVENT_FACTS, "thread": "event__thread__name"}, _events),
+    Source(Bundle, BUNDLES, "bundle", "event", {**_EVENT_FACTS, "bundle_id": "id", "title": "title"}, _events),
+    Source(Exchange, PROMPTS, "transcript", "pk", _EXCHANGE_FACTS, _exchanges),
     Source(
         Step,
-        index.STEPS,
+        STEPS,
         "transcript",
         "exchange",
         {fact: f"exchange__{lookup}" for fact, lookup in _EXCHANGE_FACTS.items()},
