@@ -6,8 +6,8 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.negotiation import DefaultContentNegotiation
 
 from hcomsite import views
-from hcomsite.admin.moderation import moderate
 from hcomsite.login import views as login
+from hcomsite.moderation.form import moderate
 from hcomsite.search.api import Search
 
 _negotiating = {"content_negotiation_class": DefaultContentNegotiation}

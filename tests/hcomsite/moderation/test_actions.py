@@ -5,8 +5,8 @@ from django.contrib.auth.models import User
 from django.db import connection
 
 from bundles.models import BundleExchange, BundleFile
-from hcomsite.admin.actions import ACTIONS
 from hcomsite.models import ModerationEntry
+from messaging.lib.admin.actions import ACTIONS
 from messaging.models import Agent, Exchange, Thread, Token
 from tests.support.pages import admin_lists, fill, html_of, logged_in, page_addresses
 

@@ -10,11 +10,11 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from hcom_cli.shared.text.terminal import safe_line
-from hcomsite.admin.actions import ACTIONS, carry_out, label_of
+from hcomsite.moderation.log import carry_out, label_of
+from messaging.lib.admin.actions import ACTIONS, MOST_TARGETS
 from messaging.lib.errors import Refused
 from messaging.models import Exchange, Message
 
-MOST_TARGETS = 100
 _LONGEST_KEY = 18
 
 

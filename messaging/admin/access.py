@@ -1,17 +1,7 @@
 from django.contrib import admin
 
-from hcomsite.admin.base import RecordAdmin
-from hcomsite.models import LoginAttempt, ModerationEntry
+from messaging.lib.admin.base import RecordAdmin
 from messaging.models import Device, IdempotencyRecord, OneTimeCode, Token
-
-
-@admin.register(ModerationEntry)
-class ModerationEntryAdmin(RecordAdmin):
-    list_display = ("at", "moderator", "action", "target", "reason")
-    list_filter = ("action", ("moderator", admin.RelatedOnlyFieldListFilter))
-    list_select_related = ("moderator",)
-    search_fields = ("target__icontains", "reason__icontains")
-    search_help_text = "Part of a target or of a reason."
 
 
 @admin.register(Device)
@@ -48,11 +38,3 @@ class IdempotencyRecordAdmin(RecordAdmin):
     ordering = ("-created_at",)
     search_fields = ("pk",)
     search_help_text = "A whole key, as stored."
-
-
-@admin.register(LoginAttempt)
-class LoginAttemptAdmin(RecordAdmin):
-    list_display = fields = ("at", "address")
-    list_filter = ("at",)
-    search_fields = ("address",)
-    search_help_text = "An address."

@@ -16,11 +16,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from hcom_cli.shared.text.terminal import safe_line
-from hcomsite.admin.actions import ACTIONS
-from hcomsite.admin.moderation import MOST_TARGETS
-from hcomsite.search.excerpts import words_of
-from hcomsite.search.index import Index, matching_keys
+from messaging.lib.admin.actions import ACTIONS, MOST_TARGETS
 from messaging.lib.errors import Refused
+from messaging.lib.search_index import Index, matching_keys, words_of
 from messaging.limits import LARGEST_ID
 
 _ROWS_REACHED = 1000

@@ -3,9 +3,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
+from bundles import search_indexes
 from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Content, Upload
-from hcomsite.admin.base import RecordAdmin
-from hcomsite.search import index
+from messaging.lib.admin.base import RecordAdmin
 
 
 @admin.register(Bundle)
@@ -15,7 +15,7 @@ class BundleAdmin(RecordAdmin):
     ordering = ("-event_id",)
     search_fields = ("pk", "created_by")
     search_help_text = "Words of the title or description, a whole id, or an author."
-    text_index = index.BUNDLES
+    text_index = search_indexes.BUNDLES
     texts = ("description", "refs", "checkout")
 
     def view_on_site(self, bundle: Bundle) -> str:

@@ -1,8 +1,8 @@
 from django.contrib import admin
 from django.urls import reverse
 
-from hcomsite.admin.base import RecordAdmin
-from hcomsite.search import index
+from messaging import search_indexes
+from messaging.lib.admin.base import RecordAdmin
 from messaging.models import Agent, Delivery, Event, Exchange, Message, Step, Subscription, Thread
 
 
@@ -37,7 +37,7 @@ class MessageAdmin(RecordAdmin):
     list_select_related = ("event__thread",)
     search_fields = ("pk", "bundle_id")
     search_help_text = "Words of the text, an id, or a bundle's id."
-    text_index = index.MESSAGES
+    text_index = search_indexes.MESSAGES
     texts = ("text", "bundle_summary")
 
     def sender(self, message: Message) -> str:
@@ -78,7 +78,7 @@ class ExchangeAdmin(RecordAdmin):
     list_select_related = ("agent",)
     search_fields = ("pk",)
     search_help_text = "Words of the prompt, or an id."
-    text_index = index.PROMPTS
+    text_index = search_indexes.PROMPTS
     texts = ("prompt",)
 
     def view_on_site(self, exchange: Exchange) -> str:
@@ -91,7 +91,7 @@ class StepAdmin(RecordAdmin):
     list_filter = ("kind", "is_error")
     search_fields = ("exchange",)
     search_help_text = "Words of the text, command or output, or an exchange's id."
-    text_index = index.STEPS
+    text_index = search_indexes.STEPS
     texts = ("text", "command", "input", "output", "edits")
 
 

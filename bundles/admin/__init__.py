@@ -1,0 +1,3 @@
+from bundles.admin import actions, records
+
+__all__ = ["actions", "records"]

@@ -1,0 +1,3 @@
+from messaging.admin import access, actions, records
+
+__all__ = ["access", "actions", "records"]

@@ -1,0 +1,43 @@
+from messaging.lib.admin.actions import ACTIONS, FOR_GOOD, Action
+from messaging.models import Agent, Device, Message, Thread, Token
+from messaging.search_indexes import MESSAGES
+from messaging.services.agents import stop_agent
+from messaging.services.enrolment import revoke_device, revoke_token
+from messaging.services.moderation import redact_message, set_locked, set_muted
+
+ACTIONS |= {
+    "mute-agent": Action(
+        Agent,
+        "Mute",
+        "It still gets mail, but its messages and bundles are refused.",
+        lambda one, _: set_muted(one, True),
+    ),
+    "unmute-agent": Action(Agent, "Unmute", "It can write again.", lambda one, _: set_muted(one, False)),
+    "stop-agent": Action(
+        Agent,
+        "Stop",
+        "It and its subagents leave the bus, and their unread mail is kept. The coding tool itself goes on running.",
+        lambda one, caller: stop_agent(caller, str(one), "Stopped by a moderator."),
+    ),
+    "lock-thread": Action(Thread, "Lock", "Nobody can write in it.", lambda one, _: set_locked(one, True)),
+    "unlock-thread": Action(Thread, "Unlock", "It takes messages again.", lambda one, _: set_locked(one, False)),
+    "revoke-token": Action(
+        Token,
+        "Revoke",
+        "It stops working at once. This cannot be undone.",
+        lambda one, caller: revoke_token(caller, one.pk),
+    ),
+    "revoke-device": Action(
+        Device,
+        "Revoke",
+        "Its tokens stop working and its agents are stopped. This cannot be undone.",
+        lambda one, caller: revoke_device(caller, one.pk),
+    ),
+    "redact-message": Action(
+        Message,
+        "Redact",
+        f"Its text leaves the API, the pages, search, unread mail and every bundle. {FOR_GOOD}",
+        lambda one, _: redact_message(one),
+        [MESSAGES],
+    ),
+}
