@@ -1,14 +1,5 @@
-class CliError(Exception):
-    """A failure to report in a line or two, with no traceback."""
+"""The errors of the Python API. They are defined in `shared`, whose code the server runs too."""
 
-    def __init__(self, detail: str, hint: str = "", *, code: str = "", status: int = 0) -> None:
-        super().__init__(detail)
-        # `code` and `status` are the server's, if it was the server that refused.
-        self.detail, self.hint, self.code, self.status = detail, hint, code, status
+from hcom_cli.shared.errors import CliError, Unreachable
 
-    def __str__(self) -> str:
-        return f"{self.detail} {self.hint}".rstrip()
-
-
-class Unreachable(CliError):
-    """No server answered."""
+__all__ = ["CliError", "Unreachable"]

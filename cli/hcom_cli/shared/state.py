@@ -1,7 +1,7 @@
 """The state folder, which the client shares with a server on the same machine. Names are relative to it."""
 
 # pathlib is left out, since importing it would add a fifth to the time of an idle hook.
-# ruff: noqa: PTH100, PTH103, PTH105, PTH107, PTH110, PTH111, PTH118, PTH120, PTH123
+# ruff: noqa: PTH100, PTH103, PTH107, PTH110, PTH111, PTH118, PTH120, PTH123
 
 import fcntl
 import json
@@ -9,6 +9,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+
+from hcom_cli.shared.atomic import atomic_write
 
 # Written by `hcom-server serve`, and by `hcom connect`. Each holds a url and a token.
 LOCAL_SERVER = "local-server.json"
@@ -53,14 +55,8 @@ def write_json(name: str, value: dict[str, Any]) -> None:
 
 
 def write_private(name: str, data: bytes) -> None:
-    """A reader sees the old content or the new, never a part."""
-    path = path_of(name)
-    draft = f"{path}.{os.getpid()}.draft"
-    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+    with atomic_write(path_of(name)) as file:
         file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(draft, path)
 
 
 def remove(name: str) -> None:

@@ -1,6 +1,6 @@
 import charset_normalizer
 
-from hcom_cli.errors import CliError
+from hcom_cli.shared.errors import CliError
 
 
 def decode_text(data: bytes, source: str = "The input") -> str:
