@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import NoReturn
 
+from hcom_cli.commands.help import help_footer
 from hcom_cli.errors import CliError
 
 
@@ -12,12 +13,12 @@ class Parser(argparse.ArgumentParser):
     """A usage error is a `CliError`, so it exits with 1 like every other."""
 
     def __init__(self, command: str, description: str, examples: Sequence[str] = (), usage: str | None = None) -> None:
-        shown = "".join(f"\n  {example}" for example in examples)
+        name_note = "\n\n--name NAME, anywhere before --, acts as that agent."
         super().__init__(
             prog=f"hcom {command}",
             usage=usage and f"hcom {command} {usage}",
             description=description,
-            epilog=f"examples:{shown}\n\n--name NAME, anywhere before --, acts as that agent." if shown else None,
+            epilog=help_footer(command, examples) + name_note,
             formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=28),
             allow_abbrev=False,
         )

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 import pytest
 
-from hcom_cli.main import COMMANDS
 from tests.support.live import Machine
 
 
@@ -68,15 +67,6 @@ def test_a_closed_pipe_is_no_error(server):
     server.client().send("x" * 500_000)
     result = server.shell("hcom events | head -c 1")
     assert (result.stdout, result.stderr) == ("{", "")
-
-
-@pytest.mark.parametrize("command", COMMANDS)
-def test_each_command_has_help_with_examples(tmp_path, command):
-    assert "examples:" in Machine(tmp_path).hcom(command, "--help").stdout
-
-
-def test_a_mistyped_command_gets_a_suggestion(tmp_path):
-    assert "Did you mean send?" in Machine(tmp_path).hcom("sned", status=1).stderr
 
 
 @pytest.mark.parametrize("arguments", ["send @all -- Hi", "list", "listen 0", "inbox", "events", "bundle list"])

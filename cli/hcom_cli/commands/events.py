@@ -28,18 +28,6 @@ _FILTERS = {
 _DEFAULT_LAST = 20
 
 
-def main(argv: list[str], name: str | None) -> int:
-    if argv[:2] == ["sub", "list"]:
-        _list_subscriptions(argv[2:], name)
-    elif argv[:1] == ["sub"]:
-        _subscribe(argv[1:], name)
-    elif argv[:1] == ["unsub"]:
-        _unsubscribe(argv[1:], name)
-    else:
-        return _read_log(argv, name)
-    return 0
-
-
 def _add_filters(parser: Parser) -> None:
     group = parser.add_argument_group("filters (repeat one for either value; different ones must all match)")
     for name, summary in _FILTERS.items():
@@ -60,7 +48,7 @@ def _filters(args: Namespace) -> dict[str, list[str]]:
 def _log_parser() -> Parser:
     parser = Parser(
         "events",
-        "Print the log as JSON lines, oldest first. `hcom events sub --help` covers subscriptions.",
+        "Print the log as JSON lines, oldest first.",
         [
             "hcom events --last 50 --thread pr-99",
             "hcom events --file auth.py --agent luna",
@@ -82,7 +70,7 @@ def _log_parser() -> Parser:
     return parser
 
 
-def _read_log(argv: list[str], name: str | None) -> int:
+def read_log(argv: list[str], name: str | None) -> int:
     parser = _log_parser()
     args = parser.read(argv)
     if args.follow and args.wait is not None:
@@ -114,10 +102,10 @@ def _print_event(event: JSON) -> int:
     return int(event["id"])
 
 
-def _wait_for_one(client: Client, query: JSON, patience: float) -> int:
+def _wait_for_one(client: Client, query: JSON, timeout: float) -> int:
     if "after" not in query and "since" not in query:
         query["after"] = client.get("status/")["last_event_id"]
-    for wait in polls(patience):
+    for wait in polls(timeout):
         for event in client.get("events/", wait=wait, limit=1, **query)["results"]:
             _print_event(event)
             return 0
@@ -132,7 +120,7 @@ def _follow(client: Client, query: JSON) -> None:
             query["after"] = _print_event(event)
 
 
-def _subscribe(argv: list[str], name: str | None) -> None:
+def subscribe(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "events sub",
         "Get a system message for each event that matches, other than your own, until you stop.",
@@ -145,7 +133,7 @@ def _subscribe(argv: list[str], name: str | None) -> None:
     print(f"Subscription {subscription['id']} created")
 
 
-def _list_subscriptions(argv: list[str], name: str | None) -> None:
+def list_subscriptions(argv: list[str], name: str | None) -> None:
     parser = Parser("events sub list", "List every agent's subscriptions.", ["hcom events sub list"])
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
@@ -159,7 +147,7 @@ def _list_subscriptions(argv: list[str], name: str | None) -> None:
         print(f"{one['id']:<14}{one['agent']:<15} {'once' if one['once'] else 'continuous':<12}{filters}")
 
 
-def _unsubscribe(argv: list[str], name: str | None) -> None:
+def unsubscribe(argv: list[str], name: str | None) -> None:
     parser = Parser("events unsub", "End a subscription.", ["hcom events unsub sub-c073f604"])
     parser.add_argument("id", metavar="ID", help="from `hcom events sub list`")
     args = parser.read(argv)

@@ -109,7 +109,7 @@ def _text(parser: Parser, args: Namespace, literal: list[str] | None, quoted: st
         return message_text.from_base64(args.base64)
     if sys.stdin and sys.stdin.isatty() and not args.stdin:
         parser.error("there is no message. Put it after --, or pipe it in")
-    return message_text.from_stdin()
+    return message_text.from_file("-")
 
 
 def _wait_for_reply(client: Client, sent: JSON, args: Namespace) -> None:

@@ -6,20 +6,7 @@ from hcom_cli.output import print_json, tell
 from hcom_cli.shared.text.terminal import safe_line
 
 
-def main(argv: list[str], name: str | None) -> None:
-    actions = {"create": _create, "list": _list, "devices": _devices, "revoke": _revoke}
-    parser = Parser(
-        "tokens",
-        "Make, list and revoke credentials. `hcom tokens ACTION --help` says more.",
-        ["hcom tokens create --bot ci", "hcom tokens list", "hcom tokens devices", "hcom tokens revoke 7"],
-    )
-    parser.add_argument("action", choices=list(actions))
-    if not argv or argv[0] in ("--all", "--json"):
-        argv = ["list", *argv]
-    actions[parser.read(argv[:1]).action](argv[1:])
-
-
-def _create(argv: list[str]) -> None:
+def create(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "tokens create",
         "Print a new narrow token, to use as HCOM_TOKEN. It cannot be shown again.",
@@ -41,7 +28,7 @@ def _create(argv: list[str]) -> None:
     tell(f"Token {token['id']}, for {_scope(token)}. `hcom tokens revoke {token['id']}` ends it.")
 
 
-def _list(argv: list[str]) -> None:
+def list_tokens(argv: list[str], name: str | None) -> None:
     parser = Parser("tokens list", "List this device's tokens; on the owner's, every device's.", ["hcom tokens list"])
     _show(parser, argv, "tokens/", ["ID", "DEVICE", "FOR", "MADE", "STATE", "LABEL"], _token_row)
 
@@ -55,7 +42,7 @@ def _scope(token: JSON) -> str:
     return next((f"{kind} {token[kind]}" for kind in ("agent", "bot") if token[kind]), "the whole device")
 
 
-def _devices(argv: list[str]) -> None:
+def list_devices(argv: list[str], name: str | None) -> None:
     parser = Parser("tokens devices", "List the machines that have enrolled.", ["hcom tokens devices"])
     _show(parser, argv, "devices/", ["DEVICE", "ENROLLED", "STATE", "NAME"], _device_row)
 
@@ -83,7 +70,7 @@ def _print_table(rows: Iterable[list[str]]) -> None:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
-def _revoke(argv: list[str]) -> None:
+def revoke(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "tokens revoke",
         "Revoke a token, or all of a device's. Their open waits end at once. A device's agents are stopped.",

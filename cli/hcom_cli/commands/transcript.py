@@ -13,17 +13,6 @@ from hcom_cli.transcripts.upload import sync_transcripts
 _DEFAULT_LAST = 10
 
 
-def main(argv: list[str], name: str | None) -> None:
-    if argv[:1] == ["timeline"]:
-        _timeline(argv[1:], name)
-    elif argv[:1] == ["search"]:
-        from hcom_cli.commands.search import search_transcripts
-
-        search_transcripts(argv[1:], name)
-    else:
-        _read(argv, name)
-
-
 def _add_view_flags(parser: Parser) -> None:
     parser.add_argument("--last", type=count, default=_DEFAULT_LAST, metavar="N", help="how many of the latest (10)")
     parser.flag("--full", help="all that the agent said")
@@ -39,7 +28,7 @@ def _latest(client: Client, path: str, args: Namespace) -> list[JSON]:
     return list(islice(client.pages(path, order="desc", limit=min(args.last, 100), detail=_detail(args)), args.last))
 
 
-def _read(argv: list[str], name: str | None) -> None:
+def read(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "transcript",
         "Read the exchanges of an agent on this device. Bundles refer to them by these numbers.",
@@ -78,7 +67,7 @@ def _nothing_there(client: Client, agent: str, positions: str | None) -> CliErro
     return CliError(f"{agent} has no transcript yet.", "`hcom start --transcript PATH` binds one.")
 
 
-def _timeline(argv: list[str], name: str | None) -> None:
+def timeline(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "transcript timeline",
         "The latest exchanges of all this device's agents, newest first.",
