@@ -20,6 +20,7 @@ _LINEAGE = """
         SELECT id, parent_id FROM bundles_bundle WHERE id = %s
         UNION ALL
         SELECT bundle.id, bundle.parent_id FROM bundles_bundle bundle JOIN lineage ON bundle.id = lineage.parent_id
+        WHERE bundle.depth >= %s
     ) SELECT id FROM lineage
 """
 
@@ -47,14 +48,14 @@ def find_bundle(typed: str) -> Bundle:
     return matches[0]
 
 
-def chain_of(bundle: Bundle) -> list[Bundle]:
-    """The bundle and then its ancestors, in one query."""
-    return list(bundles_to_present().filter(pk__in=RawSQL(_LINEAGE, [bundle.pk])).order_by("-depth"))
+def chain_of(bundle: Bundle, from_depth: int = 1) -> QuerySet[Bundle]:
+    """The bundle and then its ancestors, back to the one at `from_depth`, in one query."""
+    return bundles_to_present().filter(pk__in=RawSQL(_LINEAGE, [bundle.pk, from_depth])).order_by("-depth")
 
 
 def whole_lineage(bundle: Bundle) -> list[Bundle]:
     """The chain, oldest first, for a reader who will load all that it holds."""
-    chain = chain_of(bundle)[::-1]
+    chain = list(chain_of(bundle))[::-1]
     limits.check_chain(
         size=sum(one.size for one in chain),
         items=sum(one.file_count + one.event_count + one.exchange_count for one in chain),

@@ -1,72 +1,55 @@
+"""The list of agents, and the tabs of one agent's page."""
+
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from bundles.selectors.cards import bundle_window
 from messaging.callers import Caller
-from messaging.filters import AgentFilter, apply_filters
-from messaging.lib.errors import Refused
 from messaging.lib.pages import paging
 from messaging.lib.pages.base import page
-from messaging.models import Agent, Event, EventType
-from messaging.selectors.agents import agents_to_present, find_agent, present_agent
-from messaging.selectors.previews import full_messages
-from messaging.selectors.transcripts import present_exchanges, transcript_of
+from messaging.models import Agent
+from messaging.selectors.agent_lists import agents_matching, agents_with_ids
+from messaging.selectors.agents import find_agent
+from messaging.selectors.messages import mail_for, messages_sent_by
+from messaging.selectors.previews import messages_with_parents
+from messaging.selectors.transcript_pages import exchange_summaries, find_exchange
+from messaging.selectors.transcripts import transcript_of
 
-_EXCHANGES = 15
+_AGENTS_PER_PAGE, _EXCHANGES_PER_PAGE = 50, 15
 
 
 @page
 def agents(request: HttpRequest, caller: Caller) -> HttpResponse:
-    rows = Agent.objects.all() if request.GET.get("status") else Agent.objects.filter(stopped_at=None)
-    window = paging.window(request, (apply_filters(AgentFilter, request.GET, rows, paging.PARAMETERS), "id"), size=50)
-    shown = agents_to_present().filter(id__in=window.keys).order_by("name")
-    return render(
-        request, "messaging/agents.html", {"agents": [present_agent(one, caller) for one in shown], "window": window}
-    )
+    window = paging.window(request, (agents_matching(request.GET, paging.PARAMETERS), "id"), size=_AGENTS_PER_PAGE)
+    return render(request, "messaging/agents.html", {"agents": agents_with_ids(window.keys, caller), "window": window})
 
 
-def _agent_page(request: HttpRequest, caller: Caller, agent: Agent, tab: str, **context: Any) -> HttpResponse:
-    shown = present_agent(agents_to_present().get(pk=agent.pk), caller)
-    about = {"agent": shown, "agent_id": agent.pk, "may_read_transcript": caller.controls(agent), "tab": tab}
-    return render(
-        request, "bundles/of_agent.html" if tab == "bundles" else f"messaging/agent/{tab}.html", {**about, **context}
-    )
+def agent_tab_context(caller: Caller, agent: Agent, tab: str) -> dict[str, Any]:
+    """What messaging/agent/base.html shows around each tab."""
+    [shown] = agents_with_ids([agent.pk], caller)
+    return {"agent": shown, "agent_id": agent.pk, "may_read_transcript": caller.controls(agent), "tab": tab}
 
 
 @page
 def agent(request: HttpRequest, caller: Caller, name: str) -> HttpResponse:
     found = find_agent(caller, name)
-    sent = Event.objects.filter(actor=found.name, type=EventType.MESSAGE, agent=found)
-    window = paging.window(request, (sent, "id"), (found.deliveries.all(), "message_id"))
-    return _agent_page(request, caller, found, "messages", window=window, shown=full_messages(window.keys, caller))
-
-
-@page
-def agent_bundles(request: HttpRequest, caller: Caller, name: str) -> HttpResponse:
-    found = find_agent(caller, name)
-    return _agent_page(request, caller, found, "bundles", **bundle_window(request, found.bundles.all()))
+    window = paging.window(request, (messages_sent_by(found), "id"), (mail_for(found), "message_id"))
+    context = {"window": window, "shown": messages_with_parents(window.keys, caller)}
+    return render(request, "messaging/agent/messages.html", agent_tab_context(caller, found, "messages") | context)
 
 
 @page
 def transcript(request: HttpRequest, caller: Caller, name: str) -> HttpResponse:
     found = find_agent(caller, name)
-    rows = transcript_of(caller, found)
-    window = paging.window(request, (rows, "position"), size=_EXCHANGES)
-    exchanges = present_exchanges(rows.filter(position__in=window.keys).order_by("-position"), "normal")
-    return _agent_page(request, caller, found, "transcript", window=window, exchanges=exchanges)
+    window = paging.window(request, (transcript_of(caller, found), "position"), size=_EXCHANGES_PER_PAGE)
+    context = {"window": window, "exchanges": exchange_summaries(caller, found, window.keys)}
+    return render(request, "messaging/agent/transcript.html", agent_tab_context(caller, found, "transcript") | context)
 
 
 @page
 def exchange(request: HttpRequest, caller: Caller, name: str, position: int) -> HttpResponse:
     found = find_agent(caller, name)
-    near = transcript_of(caller, found).filter(position__gte=position - 1, position__lte=position + 1)
-    by_position = {row.position: row for row in near}
-    if position not in by_position:
-        raise Refused("unknown_exchange", f"{found.name} has no exchange {position}.", status=404)
-    [shown] = present_exchanges([by_position[position]])
-    neighbours = {"earlier": by_position.get(position - 1), "later": by_position.get(position + 1)}
-    return _agent_page(
-        request, caller, found, "exchange", exchange=shown, exchange_id=by_position[position].pk, **neighbours
-    )
+    exchange_id, shown, earlier, later = find_exchange(caller, found, position)
+    context = {"exchange_id": exchange_id, "exchange": shown, "earlier": earlier, "later": later}
+    return render(request, "messaging/agent/exchange.html", agent_tab_context(caller, found, "exchange") | context)

@@ -11,10 +11,12 @@ from django.urls import reverse
 
 from hcom_cli.shared.text.mail import delay_text
 from hcom_cli.shared.wire.messages import SentJSON
-from messaging.callers import Caller, address
+from messaging.callers import Caller
 from messaging.lib.errors import Refused
-from messaging.lib.pages.base import action, form_page
-from messaging.models import Agent, Event
+from messaging.lib.pages.base import form_page
+from messaging.models import Event
+from messaging.selectors.agent_lists import live_addresses
+from messaging.selectors.messages import find_message
 from messaging.services.credentials import digest_of
 from messaging.services.deliveries import mark_delivered
 from messaging.services.idempotency import create_once
@@ -25,8 +27,8 @@ _SUGGESTIONS = 100
 
 
 def draft(caller: Caller, **fields: str) -> dict[str, Any]:
-    live = Agent.objects.filter(stopped_at=None).order_by("name").values_list("name", "device")[:_SUGGESTIONS]
-    targets = [f"@{address(name, device_id, caller.device_id)}" for name, device_id in live]
+    """What messaging/parts/compose.html shows: these fields filled in, and targets to suggest."""
+    targets = [f"@{address}" for address in live_addresses(caller, _SUGGESTIONS)]
     return {**dict.fromkeys(_FIELDS, ""), **fields, "targets": [*targets, "@all"], "key": secrets.token_hex(16)}
 
 
@@ -48,10 +50,9 @@ def compose(request: HttpRequest, caller: Caller) -> HttpResponse:
     elif delay := delay_text(sent):
         notices.warning(request, delay)
     event_id = sent["event_id"]
-    thread = Event.objects.filter(pk=event_id).values_list("thread__name", flat=True).first()
-    return redirect(
-        f"{reverse('thread', args=[thread]) if thread else reverse('message', args=[event_id])}#m{event_id}"
-    )
+    thread = find_message(caller, event_id).thread
+    destination = reverse("thread", args=[thread.name]) if thread else reverse("message", args=[event_id])
+    return redirect(f"{destination}#m{event_id}")
 
 
 def _send(caller: Caller, fields: dict[str, str]) -> SentJSON:
@@ -67,9 +68,3 @@ def _send(caller: Caller, fields: dict[str, str]) -> SentJSON:
     if parent_id := Event.objects.get(pk=sent["event_id"]).message.reply_to_id:
         mark_delivered(None, [parent_id])
     return sent
-
-
-@action
-def mark_read(request: HttpRequest, caller: Caller) -> HttpResponse:
-    mark_delivered(None, [int(typed) for typed in request.POST.getlist("id") if re.fullmatch("[0-9]{1,18}", typed)])
-    return redirect("inbox" if request.POST.get("back") == "inbox" else "home")

@@ -6,12 +6,12 @@ from messaging.filters import EventFilter, apply_filters
 from messaging.lib.pages import paging
 from messaging.lib.pages.base import page
 from messaging.models import Event, EventType
-from messaging.selectors.previews import brief_events
+from messaging.selectors.previews import event_previews
 
 
 @page
 def events(request: HttpRequest, caller: Caller) -> HttpResponse:
     rows = apply_filters(EventFilter, request.GET, Event.objects.all(), ignore=paging.PARAMETERS)
     window = paging.window(request, (rows, "id"))
-    context = {"events": brief_events(window.keys, caller), "window": window, "types": EventType.values}
+    context = {"events": event_previews(window.keys, caller), "window": window, "types": EventType.values}
     return render(request, "messaging/events.html", context)

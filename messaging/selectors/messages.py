@@ -13,7 +13,7 @@ from messaging.callers import BIGBOSS, Caller, address
 from messaging.lib.errors import Refused
 from messaging.lib.statements import Prepared
 from messaging.limits import LARGEST_ID
-from messaging.models import ActorKind, Delivery, Event, EventType
+from messaging.models import ActorKind, Agent, Delivery, Event, EventType
 from messaging.models.messages import delivery_state
 
 REDACTION_MARK = "[redacted by a moderator]"
@@ -122,10 +122,29 @@ def recipients_of(message_ids: Iterable[int], seen_from: str | None) -> dict[int
     return recipients
 
 
+def messages_sent_by(agent: Agent) -> QuerySet[Event]:
+    # The actor's name lets the database use its index.
+    return Event.objects.filter(actor=agent.name, type=EventType.MESSAGE, agent=agent)
+
+
+def mail_for(agent: Agent | None) -> QuerySet[Delivery]:
+    """The agent's deliveries, or with None the people's, read or not."""
+    return Delivery.objects.filter(agent=agent)
+
+
+def unread_mail_for_people() -> QuerySet[Delivery]:
+    return mail_for(None).filter(queued=True)
+
+
+def unanswered_requests(deliveries: QuerySet[Delivery] | None = None) -> QuerySet[Event]:
+    """The requests to which some recipient, or one of these deliveries, still owes an answer."""
+    deliveries = Delivery.objects.all() if deliveries is None else deliveries
+    return Event.objects.filter(id__in=deliveries.filter(awaits_answer=True).values("message"))
+
+
 def open_requests(caller: Caller, *, owed: bool) -> QuerySet[Event]:
     """The unanswered requests that the caller owes an answer to, or else waits for an answer to."""
-    deliveries = Delivery.objects.filter(awaits_answer=True)
     if owed:
-        return Event.objects.filter(id__in=deliveries.filter(agent=caller.agent).values("message"))
+        return unanswered_requests(mail_for(caller.agent))
     sender = Q(agent=caller.agent, user=caller.user) & (Q() if caller.user else Q(device=caller.device_id))
-    return Event.objects.filter(sender, id__in=deliveries.values("message"))
+    return unanswered_requests().filter(sender)

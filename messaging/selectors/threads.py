@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.db.models import QuerySet
 
 from hcom_cli.shared.wire.messages import ThreadJSON
@@ -8,6 +10,15 @@ from messaging.models import Thread
 
 def threads_to_present() -> QuerySet[Thread]:
     return Thread.objects.prefetch_related("members")
+
+
+def recent_threads(count: int) -> list[Thread]:
+    return list(Thread.objects.order_by("-last_event_id")[:count])
+
+
+def threads_ending_with(event_ids: Collection[int]) -> list[Thread]:
+    """The threads whose last message is one of these, the most recently active first."""
+    return list(Thread.objects.filter(last_event_id__in=event_ids).order_by("-last_event_id"))
 
 
 def find_thread(name: str) -> Thread:

@@ -1,4 +1,7 @@
-"""The addresses of the pages, for tests that visit them all."""
+"""For tests of the pages: their addresses, something to show on them, and ways to read them."""
+
+import re
+from html import unescape
 
 from django.contrib import admin
 from django.contrib.auth.models import User
@@ -66,3 +69,18 @@ def html_of(client, address):
     response = client.get(address)
     assert response.status_code == 200, f"{address}: {response.status_code}"
     return response.text
+
+
+def message_ids(html):
+    return [int(found) for found in re.findall(r'<article class="message[^"]*" id="m(\d+)"', html)]
+
+
+def link(html, label):
+    found = re.search(rf'href="([^"]*)">{label}<', html)
+    return found and unescape(found[1])
+
+
+def make_bundle(agent, title, extends=None, refs=None, **files):
+    snapshots = [{"path": f"{name}.py", "text": text} for name, text in files.items()]
+    body = {"title": title, "description": "Why", "extends": extends, "refs": refs or {}, "snapshots": snapshots}
+    return agent.post("bundles/", body)["bundle_id"]

@@ -33,7 +33,7 @@ def page(view: View, methods: tuple[str, ...] = ("GET", "HEAD")) -> View:
         except Refused as refusal:
             response = render(request, "refusal.html", {"refusal": refusal}, status=refusal.status)
         except (OperationalError, InterfaceError) as error:
-            # Without the request, whose user would need the database again.
+            # The page is rendered without the request, whose user would need the database again.
             failure = store_failure(error)
             response = render(None, "refusal.html", {"refusal": failure}, status=failure.status)
         patch_cache_control(response, private=True, no_cache=True)

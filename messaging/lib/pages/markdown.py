@@ -41,13 +41,13 @@ class _Renderer(RendererHTML):
         return "".join(f"{_anchor(one)}{escape(one)}</a>" if at % 2 else escape(one) for at, one in enumerate(pieces))
 
     def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
-        """A link to it. Loading it would tell its host who is reading."""
+        """An image becomes a link, because loading it would tell its host who is reading."""
         address = str(tokens[idx].attrs["src"])
         label = f"[image: {escape(tokens[idx].content or address)}]"
         return label if env.get("in_link") else f"{_anchor(address)}{label}</a>"
 
     def heading_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
-        # Not a real heading, which would break the page's own outline.
+        # A heading becomes a paragraph, because a real one would break the page's own outline.
         return f'<p class="heading {tokens[idx].tag}">'
 
     def heading_close(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:

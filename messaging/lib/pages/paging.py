@@ -13,7 +13,8 @@ ROWS = 30
 
 
 class Window(NamedTuple):
-    # Newest first.
+    """The keys of one page's rows, newest first, and the links to the pages beside it."""
+
     keys: list[int]
     older: str | None
     newer: str | None
@@ -42,13 +43,13 @@ def window(
     if from_oldest and before is None:
         after = after or 0
     if after is None:
-        keys = _nearest(lists, before, size + 1, upwards=False)
+        keys = _nearest_keys(lists, before, size + 1, upwards=False)
         has_older, keys = len(keys) > size, keys[:size]
-        has_newer = before is not None and bool(_nearest(lists, before - 1, 1, upwards=True))
+        has_newer = before is not None and bool(_nearest_keys(lists, before - 1, 1, upwards=True))
     else:
-        keys = _nearest(lists, after, size + 1, upwards=True)
+        keys = _nearest_keys(lists, after, size + 1, upwards=True)
         has_newer, keys = len(keys) > size, keys[:size][::-1]
-        has_older = bool(_nearest(lists, after + 1, 1, upwards=False))
+        has_older = bool(_nearest_keys(lists, after + 1, 1, upwards=False))
     return Window(
         keys,
         link_with(request, "before", keys[-1] if keys else (after or 0) + 1) if has_older else None,
@@ -56,11 +57,13 @@ def window(
     )
 
 
-def _nearest(lists: Sequence[tuple[QuerySet[Any, Any], str]], mark: int | None, count: int, upwards: bool) -> list[int]:
+def _nearest_keys(
+    lists: Sequence[tuple[QuerySet[Any, Any], str]], beyond: int | None, count: int, upwards: bool
+) -> list[int]:
     keys: set[int] = set()
     for rows, key in lists:
-        if mark is not None:
-            rows = rows.filter(**{f"{key}__{'gt' if upwards else 'lt'}": mark})
+        if beyond is not None:
+            rows = rows.filter(**{f"{key}__{'gt' if upwards else 'lt'}": beyond})
         keys.update(rows.order_by(key if upwards else f"-{key}").values_list(key, flat=True)[:count])
     return sorted(keys, reverse=not upwards)[:count]
 
@@ -73,6 +76,10 @@ class Part(NamedTuple):
     total: int
     previous: str | None
     next: str | None
+
+    @property
+    def items(self) -> slice:
+        return slice(self.start, self.end)
 
 
 def part(request: HttpRequest, name: str, total: int, size: int) -> Part:

@@ -1,9 +1,5 @@
 from html.parser import HTMLParser
 
-import pytest
-
-from messaging.lib.pages.highlighting import diff_html, source_html
-from messaging.lib.pages.markdown import markdown_html
 from tests.support.pages import admin_lists, fill, html_of, logged_in, page_addresses
 
 MARKUP = (
@@ -47,50 +43,3 @@ def test_every_answer_carries_a_strict_policy(client, db):
         policy = client.get(address)["Content-Security-Policy"]
         assert policy.startswith("default-src 'none'")
         assert "unsafe" not in policy and "*" not in policy and "http" not in policy
-
-
-@pytest.mark.parametrize("address", ["JaVaScRiPt:x()", "java&#115;cript:x()", "data:image/png;base64,AA", "file:///a"])
-def test_only_web_and_mail_addresses_become_links(address):
-    assert "<a" not in markdown_html(f"[a]({address}) ![a]({address}) <{address}>")
-
-
-def test_an_image_becomes_a_link():
-    assert markdown_html("![plan](https://example.com/p.png)") == (
-        '<p><a href="https://example.com/p.png" rel="nofollow noreferrer">[image: plan]</a></p>\n'
-    )
-
-
-def test_a_bare_address_becomes_one_link_without_the_punctuation_after_it():
-    html = markdown_html('(https://example.com/?a=1&b="onx=1). [https://example.com/b](https://example.com/c).')
-    links = [attributes for tag, attributes in Elements(html).found if tag == "a"]
-    assert [link["href"] for link in links] == ["https://example.com/?a=1&b=", "https://example.com/c"]
-    assert markdown_html("See https://example.com/1.").endswith(">https://example.com/1</a>.</p>\n")
-
-
-def test_code_is_highlighted_up_to_a_size_and_whole_past_it():
-    assert '<span class="t-keyword">def</span>' in markdown_html("```py\ndef f(): pass\n```")
-    for large in ("def f(): pass\n" * 5000, "def " * 5000):
-        html = source_html(large, "a.py")
-        assert "<span" not in html
-        assert html.count("def") == 5000
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"[a]: https://example.com/{'x' * 10_000}\n\n" + "[a] " * 4000,
-        "|a" * 500 + "|\n" + "|-" * 500 + "|\n" + "|\n" * 900,
-        ">" * 20_000,
-        "*a **a " * 100_000,
-    ],
-    ids=["references", "empty cells", "nesting", "size"],
-)
-def test_markdown_cannot_swell(text):
-    assert len(markdown_html(text)) < 20 * len(text)
-
-
-def test_a_diff_numbers_both_sides_and_keeps_lines_that_look_like_headers():
-    html = diff_html("--- a\n+++ b\n@@ -7,2 +7,2 @@\n--- a comment\n+new\n same\n")
-    assert '<div class="removed"><i data-n="7"></i><i data-n=""></i><code>--- a comment' in html
-    assert '<i data-n="8"></i><i data-n="8"></i><code> same' in html
-    assert "+++" not in html

@@ -23,6 +23,8 @@ def test_more_rows_bring_no_more_queries_and_no_list_counts_its_table(device, ot
         addresses = [*page_addresses(**made, word="hello&limit=100"), *lists]
         queries = queries_of(staff, addresses)
         counts.append(list(map(len, queries)))
-    assert dict(zip(addresses, counts[0], strict=True)) == dict(zip(addresses, counts[1], strict=True))
+    # A page may make fewer queries than before: one that shows no reply, say, looks up no parents.
+    grown = {address: (few, many) for address, few, many in zip(addresses, *counts, strict=True) if many > few}
+    assert not grown
     assert max(counts[1]) <= 30
     assert not [sql for of_a_page in queries for sql in of_a_page if str(sql).startswith("SELECT COUNT(")]

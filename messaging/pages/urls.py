@@ -1,0 +1,20 @@
+from django.urls import path
+
+from messaging.pages import agents, changes, compose, events, messages, threads
+
+urlpatterns = [
+    path("changes/", changes.changes, name="changes"),
+    path("threads/", threads.threads, name="threads"),
+    path("threads/<str:name>/", threads.thread, name="thread"),
+    path("messages/", messages.messages, name="messages"),
+    path("messages/<int:id>/", messages.message, name="message"),
+    path("requests/", messages.requests, name="requests"),
+    path("inbox/", messages.inbox, name="inbox"),
+    path("inbox/read/", messages.mark_read, name="mark-read"),
+    path("compose/", compose.compose, name="compose"),
+    path("agents/", agents.agents, name="agents"),
+    path("agents/<str:name>/", agents.agent, name="agent"),
+    path("agents/<str:name>/transcript/", agents.transcript, name="agent-transcript"),
+    path("agents/<str:name>/transcript/<int:position>/", agents.exchange, name="transcript"),
+    path("events/", events.events, name="events"),
+]

@@ -1,0 +1,37 @@
+"""What needs a person's attention, and what has happened lately."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
+from messaging.callers import Caller
+from messaging.selectors.agent_lists import live_agents, recently_stopped_agents
+from messaging.selectors.events import last_event_id
+from messaging.selectors.messages import unanswered_requests, unread_mail_for_people
+from messaging.selectors.previews import message_previews
+from messaging.selectors.threads import recent_threads
+
+_LIVE_AGENTS, _STOPPED_AGENTS = 20, 3
+
+
+def overview(caller: Caller, rows: int) -> dict[str, Any]:
+    """The oldest unanswered requests, the newest unread mail and the latest threads, `rows` of each; and agents."""
+    live = live_agents(caller, _LIVE_AGENTS + 1)
+    waiting = _first(unanswered_requests().order_by("id"), "id", rows + 1)
+    mail = _first(unread_mail_for_people().order_by("-message_id"), "message_id", rows + 1)
+    threads = recent_threads(rows)
+    messages = message_previews([*waiting, *mail, *(thread.last_event_id for thread in threads)], caller)
+    return {
+        "is_empty": last_event_id() == 0,
+        "agents": live[:_LIVE_AGENTS] + recently_stopped_agents(caller, _STOPPED_AGENTS),
+        "has_more_agents": len(live) > _LIVE_AGENTS,
+        "waiting": [messages[event_id] for event_id in waiting[:rows] if event_id in messages],
+        "has_more_waiting": len(waiting) > rows,
+        "mail": [messages[event_id] for event_id in mail[:rows] if event_id in messages],
+        "has_more_mail": len(mail) > rows,
+        "threads": [(thread, messages.get(thread.last_event_id)) for thread in threads],
+    }
+
+
+def _first(rows: QuerySet[Any], column: str, count: int) -> list[int]:
+    return list(rows.values_list(column, flat=True)[:count])
