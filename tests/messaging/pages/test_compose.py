@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 
 from messaging.models import Message
+from tests.bundles.making import GITHUB_TOKEN
 from tests.support.pages import html_of, logged_in
 
 
@@ -30,6 +31,34 @@ def test_a_reply_answers_the_request_and_takes_it_off_the_home_page(person, luna
     assert luna.read() == ["Yes"]
     assert "May I deploy?" not in html_of(person, "/")
     assert "May I deploy?" in html_of(person, "/inbox/")
+
+
+@pytest.mark.parametrize(("replier", "state"), [("page", "delivered"), ("api", "delivered"), ("agent", "queued")])
+def test_only_a_reply_from_a_person_marks_the_peoples_mail_read(person, luna, nova, replier, state):
+    sent = luna.send("@bigboss @nova", "Done")["event_id"]
+    reply = {"text": "Thanks", "reply_to": sent}
+    if replier == "page":
+        person.post("/compose/", reply)
+    elif replier == "api":
+        person.post("/api/v1/messages/", reply, content_type="application/json")
+    else:
+        nova.post("messages/", reply)
+    assert luna.read() == ["Thanks"]
+    states = {one["name"]: one["state"] for one in luna.get(f"messages/{sent}/")["recipients"]}
+    assert states == {"bigboss": state, "nova": "queued"}
+
+
+def test_a_token_is_masked_and_the_writer_told_unless_the_box_is_ticked(person, luna):
+    form = {"to": "@luna", "text": f"Use {GITHUB_TOKEN}", "key": "the same"}
+    assert "tick Keep secrets" in person.post("/compose/", form, follow=True).text
+    assert "tick Keep secrets" not in person.post("/compose/", {**form, "keep_secrets": "on"}, follow=True).text
+    assert [GITHUB_TOKEN in text for text in luna.read()] == [False, True]
+
+
+def test_the_box_stays_ticked_after_a_refusal_but_no_link_ticks_it(person):
+    refused = person.post("/compose/", {"to": "@nobody", "text": "Hello", "keep_secrets": "on"})
+    assert 'name="keep_secrets" checked' in refused.text
+    assert 'name="keep_secrets">' in html_of(person, "/compose/?keep_secrets=on")
 
 
 def test_looking_leaves_mail_unread_until_it_is_marked(person, luna):
