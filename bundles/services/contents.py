@@ -16,6 +16,7 @@ from messaging.callers import Caller
 from messaging.lib.errors import Refused
 from messaging.lib.statements import insert
 from messaging.lib.transactions import writing
+from messaging.redaction.withholding import remember_files, withheld_files, withhold_and_count
 from messaging.secrets.masking import mask_secrets
 
 _UNUSED_UPLOADS_KEPT_FOR = timedelta(days=1)
@@ -26,6 +27,8 @@ class Screened(NamedTuple):
 
     content: Content | None
     masked: int = 0
+    # Whether it has no content because a moderator redacted this whole file or diff.
+    is_redacted: bool = False
 
 
 def hash_of(data: bytes) -> str:
@@ -44,8 +47,12 @@ def screen(data: bytes) -> Screened:
         return Screened(None)
     if "\0" in text:
         return Screened(None)
-    masked_text, count = mask_secrets(text)
-    return Screened(content_of(masked_text.encode() if count else data), count)
+    text, withheld = withhold_and_count(text)
+    text, masked = mask_secrets(text)
+    content = content_of(text.encode() if masked or withheld else data)
+    if withheld_files([hash_of(data), hash_of(text.replace("\r\n", "\n").encode()), content.pk]):
+        return Screened(None, is_redacted=True)
+    return Screened(content, masked + withheld)
 
 
 def store_contents(contents: Iterable[Content | None]) -> None:
@@ -66,11 +73,13 @@ def upload(caller: Caller, contents: list[bytes]) -> list[str]:
     with writing():
         _forget_unused_uploads()
         store_contents(one.content for one in screened.values())
+        remember_files(sha256 for sha256, one in screened.items() if one.is_redacted)
         uploads = [
             Upload(
                 device_id=caller.device_id, sha256=sha256, content=content, masked=masked, unused_since=timezone.now()
             )
-            for sha256, (content, masked) in screened.items()
+            for sha256, (content, masked, is_redacted) in screened.items()
+            if not is_redacted
         ]
         Upload.objects.bulk_create(uploads, ignore_conflicts=True)
     return hashes
@@ -85,7 +94,7 @@ def known_contents(caller: Caller, hashes: Collection[str]) -> dict[str, Screene
         # Not in the query, where SQLite would answer it by reading every upload that is in use.
         if one.device_id == caller.device_id or one.unused_since is None:
             known[one.sha256] = Screened(one.content, one.masked)
-    return known
+    return known | dict.fromkeys(withheld_files(hashes), Screened(None, is_redacted=True))
 
 
 def missing_contents(caller: Caller, hashes: list[str]) -> list[str]:

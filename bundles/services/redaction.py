@@ -3,12 +3,13 @@
 import orjson
 from django.db.models import Q, QuerySet
 
-from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Omission
+from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Omission, Upload
 from bundles.services.contents import delete_unheld
 from bundles.services.handoffs import summary_of
 from messaging.lib.transactions import writing
 from messaging.lib.wakeups import DELIVERIES, wake_on_commit
 from messaging.models import Event, Exchange, Message
+from messaging.redaction.withholding import remember_files
 from messaging.selectors.messages import REDACTION_MARK
 from messaging.services import moderation
 
@@ -40,6 +41,9 @@ def redact_file(file: BundleFile) -> int:
         same |= Q(diff=file.diff_id) if file.diff_id else Q()
         files = BundleFile.objects.filter(same)
         held = [sha256 for pair in files.values_list("content", "diff") for sha256 in pair]
+        originals = [sha256 for pair in files.values_list("sha256", "lf_sha256") for sha256 in pair]
+        uploaded = Upload.objects.filter(content__in=held).values_list("sha256", flat=True)
+        remember_files(filter(None, [*held, *originals, *uploaded]))
         # The hashes go too: they would let a reader test guesses at the text.
         count = files.update(content=None, diff=None, omitted=Omission.REDACTED, masked=0, sha256="", lf_sha256="")
         delete_unheld(held)

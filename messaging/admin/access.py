@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from messaging.lib.admin.base import RecordAdmin
-from messaging.models import Device, IdempotencyRecord, OneTimeCode, Token
+from messaging.models import Device, Fingerprint, IdempotencyRecord, OneTimeCode, Token
 
 
 @admin.register(Device)
@@ -38,3 +38,13 @@ class IdempotencyRecordAdmin(RecordAdmin):
     ordering = ("-created_at",)
     search_fields = ("pk",)
     search_help_text = "A whole key, as stored."
+
+
+@admin.register(Fingerprint)
+class FingerprintAdmin(RecordAdmin):
+    # Not the digest, against which a reader could test guesses.
+    list_display = fields = ("id", "form", "agent")
+    list_filter = ("form",)
+    list_select_related = ("agent",)
+    search_fields = ("agent__name",)
+    search_help_text = "An agent's name."

@@ -2,6 +2,7 @@ from messaging.models.access import Device, IdempotencyRecord, OneTimeCode, Toke
 from messaging.models.agents import Agent, Status, Subscription
 from messaging.models.events import ActorKind, Event, EventType, Thread
 from messaging.models.messages import Delivery, Intent, Message
+from messaging.models.redaction import Fingerprint
 from messaging.models.transcripts import Exchange, Step, StepKind
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Event",
     "EventType",
     "Exchange",
+    "Fingerprint",
     "IdempotencyRecord",
     "Intent",
     "Message",
