@@ -63,3 +63,13 @@ def sync_transcripts(client: Client, name: str | None = None) -> int:
             if error.code not in ("unknown_agent", "forbidden"):
                 raise
     return masked
+
+
+def upload_transcripts(client: Client, *agents: str | None) -> int:
+    """Brings these agents' transcripts up to date. Returns how many credentials the server masked."""
+    return sum(sync_transcripts(client, agent) for agent in agents if agent)
+
+
+def upload_all_transcripts(client: Client) -> int:
+    """For a command that reads every agent's work."""
+    return sync_transcripts(client)
