@@ -33,7 +33,7 @@ def missing_exchanges(bundle: Bundle) -> list[str]:
     return [str(ref.span) for ref in parse_transcript_refs(bundle.refs["transcript"]) if not ref.span.among(positions)]
 
 
-def _present(position: int, data: bytes | None) -> ExchangeJSON:
+def _present(position: int, data: bytes | memoryview | None) -> ExchangeJSON:
     exchange: ExchangeJSON = orjson.loads(data) if data else _redacted_exchange(position)
     return exchange
 

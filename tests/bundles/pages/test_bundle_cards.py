@@ -20,7 +20,7 @@ def test_the_cards_of_a_page_take_one_query_and_none_without_bundles(member, lun
         with CaptureQueriesContext(connection) as queries:
             html = html_of(member, address.format(first=first))
         titles = sorted(re.findall(r'class="title icon box">([^<]*)<', html))
-        return titles, sum("bundles_bundle" in query["sql"] for query in queries)
+        return titles, sum("bundles_bundle" in str(query["sql"]) for query in queries)
 
     assert cards_and_queries() == ([], 0)
     for title in "ABC":
