@@ -8,8 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.live import Server
 
-_PATIENCE_MS = 30_000
-expect.set_options(timeout=_PATIENCE_MS)
+_TIMEOUT_MS = 30_000
+expect.set_options(timeout=_TIMEOUT_MS)
 
 
 # Not for the whole session: while Playwright runs, Django refuses to use the database from this thread.
