@@ -1,6 +1,7 @@
-MIB = 1024 * 1024
+from hcom_cli.shared.limits import LARGEST_PAGE_ROWS as LARGEST_PAGE_ROWS
+from hcom_cli.shared.limits import MESSAGE_BYTES as MESSAGE_BYTES
+from hcom_cli.shared.limits import MIB as MIB
 
-MESSAGE_BYTES = MIB
 TARGETS = 1000
 AGENT_NAME_LENGTH = 64
 SENDER_NAME_LENGTH = 50
@@ -9,7 +10,6 @@ SUBSCRIPTIONS_PER_AGENT = 50
 LARGEST_ID = 2**63 - 1
 
 PAGE_ROWS = 100
-LARGEST_PAGE_ROWS = 1000
 # A page ends early at this much text, so that a hundred large messages never sit in memory together.
 PAGE_TEXT = 8 * MIB
 LONGEST_WAIT_SECONDS = 3600

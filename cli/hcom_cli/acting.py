@@ -14,7 +14,7 @@ def agent_client(name: str | None) -> tuple[Client, str]:
     """For commands that need an agent: the client, and the agent's full name."""
     client = client_for(name)
     # The server has the last word: it knows that luna is api-luna, and which agent a narrow token is for.
-    client.agent = client.get("status/")["agent"]
+    client.agent = client.status()["agent"]
     if not client.agent:
         raise CliError("This command needs an agent.", "Run `hcom start`, then pass --name NAME or set HCOM_NAME.")
     return client, client.agent

@@ -2,11 +2,16 @@
 
 import argparse
 import math
+import re
+import time
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import NoReturn
 
 from hcom_cli.commands.help import help_footer
 from hcom_cli.errors import CliError
+
+_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
 class Parser(argparse.ArgumentParser):
@@ -59,3 +64,18 @@ def count(typed: str) -> int:
 
 def event_id(typed: str) -> int:
     return count(typed.removeprefix("#"))
+
+
+def id_or_time(typed: str) -> int | str:
+    """An event's id, or an ISO 8601 time. An age, such as 7d, is the time that long ago."""
+    typed = typed.strip()
+    if typed.removeprefix("#").isdecimal():
+        return int(typed.removeprefix("#"))
+    if age := re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw])", typed.lower()):
+        return datetime.fromtimestamp(max(0, time.time() - float(age[1]) * _UNIT_SECONDS[age[2]]), UTC).isoformat()
+    try:
+        return datetime.fromisoformat(typed).isoformat()
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"{typed[:40]!r} is not an event's id, an ISO time such as 2026-03-01T09:00Z, or an age such as 2h or 7d"
+        ) from None

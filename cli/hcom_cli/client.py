@@ -1,11 +1,25 @@
 """The Python API. Every answer is the REST API's JSON, and every refusal a `CliError`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import quote
 
+from hcom_cli.shared.limits import LARGEST_PAGE_ROWS
 from hcom_cli.transport import Transport, find_server
 
+# Only mypy needs the wire's types, and building them would slow every command.
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.agents import AgentJSON, ServerJSON
+    from hcom_cli.shared.wire.events import EventJSON, SubscriptionJSON
+    from hcom_cli.shared.wire.inbox import InboxJSON
+    from hcom_cli.shared.wire.messages import MailJSON, MessageJSON, RetractedJSON, SentJSON
+    from hcom_cli.shared.wire.search import HitJSON
+    from hcom_cli.shared.wire.tokens import DeviceJSON, LoginLinkJSON, NewTokenJSON, TokenJSON
+    from hcom_cli.shared.wire.transcripts import ExchangeJSON, StoredJSON, TimelineJSON
+
+# The body of a request. Answers have the types of `hcom_cli.shared.wire`.
 JSON = dict[str, Any]
 
 
@@ -26,51 +40,124 @@ def message_body(
     reply_to: int | str | None = None,
     thread: str | None = None,
     sender: str | None = None,
+    keep_secrets: bool = False,
 ) -> JSON:
-    fields = {"to": list(to), "text": text, "intent": intent, "reply_to": reply_to, "thread": thread, "from": sender}
+    """What has its default is left out, so that a server too old to know a key still takes the message."""
+    envelope = {"intent": intent, "reply_to": reply_to, "thread": thread, "from": sender}
+    return _without_none({"to": list(to), "text": text, **envelope, "keep_secrets": keep_secrets or None})
+
+
+def _without_none(fields: JSON) -> JSON:
     return {key: value for key, value in fields.items() if value is not None}
 
 
 class Client(Transport):
-    """With no arguments, it finds the server and token as `hcom` does. `agent` is who it acts as."""
+    """With no arguments, it finds the server and token as `hcom` does. `agent` is who it acts as.
+
+    A method that returns an iterator fetches a page at a time, and takes its endpoint's parameters as keywords.
+    """
 
     def __init__(self, url: str | None = None, token: str | None = None, **options: Any) -> None:
         super().__init__(*find_server(url, token), **options)
 
-    def start(self, name: str | None = None, **fields: Any) -> JSON:
+    def status(self) -> ServerJSON:
+        return cast("ServerJSON", self.get("status/"))
+
+    def start(self, name: str | None = None, **fields: Any) -> AgentJSON:
         """Start an agent, and act as it from now on."""
         self.agent = None
-        started: JSON = self.post("agents/", {"name": name, **fields})
+        started: AgentJSON = self.post("agents/", {"name": name, **fields})
         self.agent = started["name"]
         return started
 
-    def stop(self, name: str, reason: str = "") -> JSON:
-        stopped: JSON = self.post(agent_path(name, "stop/"), {"reason": reason})
-        return stopped
+    def stop(self, name: str, reason: str = "") -> AgentJSON:
+        return cast("AgentJSON", self.post(agent_path(name, "stop/"), {"reason": reason}))
 
     def report_status(self, status: str, **fields: Any) -> None:
         self.post(agent_path(self.agent or "", "status/"), {"status": status, **fields})
 
-    def agents(self, **filters: Any) -> list[JSON]:
-        return list(self.pages("agents/", limit=1000, **filters))
+    def find_agent(self, name: str) -> AgentJSON:
+        return cast("AgentJSON", self.get(agent_path(name)))
 
-    def send(self, text: str, to: Sequence[str] = (), **envelope: Any) -> JSON:
-        """`envelope` takes intent, reply_to, thread and sender."""
-        sent: JSON = self.post("messages/", message_body(text, to, **envelope))
-        return sent
+    def agents(self, **filters: Any) -> list[AgentJSON]:
+        return list(self.pages("agents/", limit=LARGEST_PAGE_ROWS, **filters))
 
-    def message(self, event_id: int) -> JSON:
-        message: JSON = self.get(f"messages/{event_id}/")
-        return message
+    def send(self, text: str, to: Sequence[str] = (), **envelope: Any) -> SentJSON:
+        """`envelope` takes intent, reply_to, thread, sender and keep_secrets."""
+        return self.post_message(message_body(text, to, **envelope))
 
-    def inbox(self, wait: float = 0) -> list[JSON]:
-        """The first page of undelivered mail. It comes again until it is confirmed."""
-        mail: list[JSON] = self.get("inbox/", wait=wait or None)["results"]
-        return mail
+    def post_message(self, body: JSON) -> SentJSON:
+        return cast("SentJSON", self.post("messages/", body))
+
+    def message(self, event_id: int) -> MessageJSON:
+        return cast("MessageJSON", self.get(f"messages/{event_id}/"))
+
+    def messages(self, **filters: Any) -> Iterator[MessageJSON]:
+        return self.pages("messages/", **filters)
+
+    def retract(self, event_id: int) -> RetractedJSON:
+        return cast("RetractedJSON", self.post(f"messages/{event_id}/retract/"))
+
+    def open_requests(self, side: str = "owed") -> Iterator[MessageJSON]:
+        """The requests that lack an answer: those `owed` by the caller, or `awaited`."""
+        return self.pages("requests/", side=side)
+
+    def inbox(self, wait: float = 0) -> list[MailJSON]:
+        """The first page of undelivered mail. Mail comes again until it is confirmed."""
+        return self.inbox_page(wait)["results"]
+
+    def inbox_page(self, wait: float = 0) -> InboxJSON:
+        """As `inbox`, with `next` to say whether there is more."""
+        return cast("InboxJSON", self.get("inbox/", wait=wait or None))
+
+    def unread(self) -> Iterator[MailJSON]:
+        return self.pages("inbox/")
 
     def confirm(self, event_ids: Sequence[int]) -> None:
         """Call once the mail has been shown or acted on."""
         self.post("inbox/receipts/", {"event_ids": list(event_ids)})
 
-    def events(self, **filters: Any) -> Iterator[JSON]:
+    def events(self, **filters: Any) -> Iterator[EventJSON]:
         return self.pages("events/", **filters)
+
+    def subscribe(self, filters: dict[str, list[str]], *, once: bool = False) -> SubscriptionJSON:
+        return cast("SubscriptionJSON", self.post("subscriptions/", {"filters": filters, "once": once}))
+
+    def subscriptions(self) -> Iterator[SubscriptionJSON]:
+        return self.pages("subscriptions/")
+
+    def unsubscribe(self, subscription_id: str) -> None:
+        self.request("DELETE", f"subscriptions/{path_part(subscription_id)}/")
+
+    def search(self, words: str, **filters: Any) -> Iterator[HitJSON]:
+        return self.pages("search/", q=words, **filters)
+
+    def transcript(self, agent: str, **filters: Any) -> Iterator[ExchangeJSON]:
+        return self.pages(agent_path(agent, "transcript/"), **filters)
+
+    def timeline(self, **filters: Any) -> Iterator[TimelineJSON]:
+        """The exchanges of all this device's agents."""
+        return self.pages("transcripts/", **filters)
+
+    def upload_transcript(self, agent: str, body: JSON) -> StoredJSON:
+        return cast("StoredJSON", self.post(agent_path(agent, "transcript/"), body))
+
+    def create_token(
+        self, *, agent: str | None = None, bot: str | None = None, label: str | None = None
+    ) -> NewTokenJSON:
+        return cast("NewTokenJSON", self.post("tokens/", _without_none({"agent": agent, "bot": bot, "label": label})))
+
+    def tokens(self) -> Iterator[TokenJSON]:
+        return self.pages("tokens/")
+
+    def revoke_token(self, token_id: int) -> TokenJSON:
+        return cast("TokenJSON", self.post(f"tokens/{token_id}/revoke/"))
+
+    def devices(self) -> Iterator[DeviceJSON]:
+        return self.pages("devices/")
+
+    def revoke_device(self, device_id: str) -> DeviceJSON:
+        return cast("DeviceJSON", self.post(f"devices/{path_part(device_id)}/revoke/"))
+
+    def login_link(self) -> LoginLinkJSON:
+        return cast("LoginLinkJSON", self.post("login-links/"))

@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from hcom_cli.shared.text.terminal import json_text, safe_text
+from hcom_cli.shared.text.wording import count_text
 
 
 def print_json(value: Any, indent: int | None = None) -> None:
@@ -17,4 +18,4 @@ def tell(message: str) -> None:
 
 def tell_of_masking(count: int) -> None:
     if count:
-        tell(f"Warning: kept {count} secret{'s' if count > 1 else ''} in the transcript out of the store.")
+        tell(f"Warning: kept {count_text(count, 'secret')} in the transcript out of the store.")

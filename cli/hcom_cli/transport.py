@@ -13,7 +13,7 @@ import requests
 from urllib3.exceptions import MaxRetryError
 
 from hcom_cli.errors import CliError, Unreachable
-from hcom_cli.shared import state
+from hcom_cli.shared import __version__, state
 
 _START_HINT = "Start one with `hcom-server serve`."
 # How long to go on trying: briefly if there may be no server at all, and longer once one has been reached.
@@ -21,7 +21,9 @@ _FIRST_CONTACT_SECONDS = 3.0
 _RESTART_SECONDS = 30.0
 _ANSWER_SECONDS = 120.0
 _CONNECT_SECONDS = 5.0
-_PASSING_FAILURES = (502, 503, 504)
+_TEMPORARY_FAILURES = (502, 503, 504)
+# The refusals that a field, filter, value or endpoint gets from a server whose release does not have it.
+_NOT_UNDERSTOOD = ("invalid", "unknown_filter", "bad_filter", "not_found", "method_not_allowed")
 
 
 def is_loopback(url: str) -> bool:
@@ -69,7 +71,7 @@ def find_server(url: str | None = None, token: str | None = None) -> tuple[str, 
 class Transport:
     """Paths are relative to /api/v1/. Every call is safe to repeat, and is repeated while the server is away.
 
-    `patience` is the seconds to go on repeating (0: try once), and `timeout` the seconds to wait for one answer.
+    `retry_seconds` is how long to go on repeating (0: try once), and `timeout` how long to wait for one answer.
     """
 
     def __init__(
@@ -78,17 +80,20 @@ class Transport:
         token: str | None,
         *,
         agent: str | None = None,
+        retry_seconds: float | None = None,
         patience: float | None = None,
         timeout: float = _ANSWER_SECONDS,
     ) -> None:
         self.url, self.token, self.agent, self.timeout = url, token, agent, timeout
-        self.patience = _patience_from_environment() if patience is None else patience
+        retry_seconds = retry_seconds if patience is None else patience
+        self.retry_seconds = _retry_seconds_from_environment() if retry_seconds is None else retry_seconds
         self._was_reached = False
         self._session = requests.Session()
+        self._session.headers["User-Agent"] = f"hcom/{__version__}"
         # A proxy cannot reach our loopback, and must not see the token.
         self._session.trust_env = not is_loopback(url)
         self._session.verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
-        # Set as auth, not as a header, or an entry in ~/.netrc would replace it.
+        # The token is set as auth, not as a header, or an entry in ~/.netrc would replace it.
         self._session.auth = self._sign
 
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
@@ -138,13 +143,13 @@ class Transport:
                 return outcome
             first_failure = first_failure or time.monotonic()
             usual = _RESTART_SECONDS if self._was_reached else _FIRST_CONTACT_SECONDS
-            if time.monotonic() + pause > first_failure + (usual if self.patience is None else self.patience):
+            if time.monotonic() + pause > first_failure + (usual if self.retry_seconds is None else self.retry_seconds):
                 raise outcome
             time.sleep(pause)
             pause = min(pause * 2, 0.25)
 
     def _try(self, method: str, path: str, **options: Any) -> requests.Response | CliError:
-        """Returns a failure that may pass, and raises one that will not."""
+        """Returns a failure that is worth another try, and raises any other."""
         try:
             response = self._session.request(method, f"{self.url}/api/v1/{path}", allow_redirects=False, **options)
         except requests.exceptions.SSLError as error:
@@ -157,11 +162,30 @@ class Transport:
             self._was_reached = True
             return Unreachable(f"The connection to {self.url} broke before the answer came.")
         self._was_reached = True
-        if response.status_code in _PASSING_FAILURES:
+        if response.status_code in _TEMPORARY_FAILURES:
             return _refusal(response)
         if response.status_code >= 300:
-            raise _refusal(response)
+            refusal = _refusal(response)
+            if refusal.code in _NOT_UNDERSTOOD and (mismatch := self._version_mismatch()):
+                refusal.hint = f"{refusal.hint} {mismatch}".lstrip()
+            raise refusal
         return response
+
+    def _version_mismatch(self) -> str | None:
+        """The client asks, since a server older than a feature cannot know that this is why it refused."""
+        try:
+            answer = self._session.get(
+                f"{self.url}/api/v1/status/", allow_redirects=False, timeout=min(_CONNECT_SECONDS, self.timeout)
+            )
+            return version_mismatch(answer.json()["version"])
+        except (requests.RequestException, KeyError, TypeError):
+            return None
+
+
+def version_mismatch(server_version: str) -> str | None:
+    if server_version == __version__:
+        return None
+    return f"This is hcom {__version__}, and the server is {server_version}: upgrade the older one."
 
 
 def _refusal(response: requests.Response) -> CliError:
@@ -173,7 +197,7 @@ def _refusal(response: requests.Response) -> CliError:
         return CliError(f"{response.url} answered {status} {response.reason}, not as hcom-server does.", status=status)
 
 
-def _patience_from_environment() -> float | None:
+def _retry_seconds_from_environment() -> float | None:
     given = os.environ.get("HCOM_RETRY_SECONDS", "").strip()
     if given and not given.isdecimal():
         raise CliError(f"HCOM_RETRY_SECONDS must be a whole number, not {given!r}.")

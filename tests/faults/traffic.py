@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tests.support.live import ROOT, eventually
 
-PATIENCE = 180
+RETRY_SECONDS = 180
 
 
 class Sender:
@@ -74,7 +74,7 @@ class Follower:
     """Reads the log by `after`, always asking for what follows the last id that it saw."""
 
     def __init__(self, server):
-        self._client, self.ids = server.client(patience=PATIENCE), []
+        self._client, self.ids = server.client(retry_seconds=RETRY_SECONDS), []
 
     def follow_until(self, ending):
         while not ending.is_set():
@@ -113,7 +113,7 @@ class Traffic:
         self.released += each * len(self.senders)
 
     def wait_for(self, confirmed):
-        eventually(lambda: sum(sender.count() for sender in self.senders) >= confirmed, PATIENCE)
+        eventually(lambda: sum(sender.count() for sender in self.senders) >= confirmed, RETRY_SECONDS)
 
     def kill_listeners(self, random):
         """One now, whatever it is doing, and another between showing mail and confirming it."""

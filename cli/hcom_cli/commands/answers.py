@@ -1,9 +1,15 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, event_id
-from hcom_cli.client import JSON
 from hcom_cli.output import print_json
 from hcom_cli.shared.text.mail import mail_text
 from hcom_cli.shared.text.terminal import age_text, safe_line
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.messages import MessageJSON
 
 
 def requests(argv: list[str], name: str | None) -> None:
@@ -16,7 +22,7 @@ def requests(argv: list[str], name: str | None) -> None:
     parser.flag("--json", help="print JSON, with the keys owed and awaited")
     args = parser.read(argv)
     client = client_for(name)
-    sides = {side: list(client.pages("requests/", side=side)) for side in ("owed", "awaited")}
+    sides = {side: list(client.open_requests(side)) for side in ("owed", "awaited")}
     if args.json:
         print_json(sides)
         return
@@ -29,7 +35,7 @@ def requests(argv: list[str], name: str | None) -> None:
         print(_request_line(request, f"to {', '.join(silent)}"))
 
 
-def _request_line(request: JSON, who: str) -> str:
+def _request_line(request: MessageJSON, who: str) -> str:
     return (
         f"  #{request['event_id']} {who}, {age_text(request['timestamp'])} ago: {safe_line(request['text'][:999], 80)}"
     )
@@ -65,7 +71,7 @@ def retract(argv: list[str], name: str | None) -> None:
     parser.add_argument("id", type=event_id, metavar="ID", help="the message's event id")
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
-    outcome = client_for(name).post(f"messages/{args.id}/retract/")
+    outcome = client_for(name).retract(args.id)
     if args.json:
         print_json(outcome)
         return

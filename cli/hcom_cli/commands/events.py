@@ -1,15 +1,22 @@
+from __future__ import annotations
+
 import math
 import sys
 from argparse import Namespace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from hcom_cli.acting import client_for
-from hcom_cli.arguments import Parser, count, event_id, seconds
-from hcom_cli.client import JSON, Client, path_part
+from hcom_cli.arguments import Parser, count, event_id, id_or_time, seconds
+from hcom_cli.client import JSON, Client
 from hcom_cli.mail import polls
 from hcom_cli.output import print_json
+from hcom_cli.shared.limits import LARGEST_PAGE_ROWS
 from hcom_cli.shared.text.terminal import safe_line
 from hcom_cli.transcripts.upload import sync_transcripts
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.events import EventJSON
 
 _FILTERS = {
     "agent": "who did it",
@@ -59,8 +66,14 @@ def _log_parser() -> Parser:
     parser.add_argument("--last", type=count, metavar="N", help=f"how many of the latest ({_DEFAULT_LAST})")
     parser.flag("--all", help="all that match")
     parser.add_argument("--id", type=event_id, help="one event")
-    parser.add_argument("--after", "--after-id", metavar="ID|TIME", help="all after this id or ISO time")
-    parser.add_argument("--before", metavar="ID|TIME", help="only those before this id or ISO time")
+    parser.add_argument(
+        "--after",
+        "--after-id",
+        type=id_or_time,
+        metavar="ID|TIME",
+        help="all after an id, an ISO time, or an age such as 7d",
+    )
+    parser.add_argument("--before", type=id_or_time, metavar="ID|TIME", help="only those before an id, time or age")
     parser.add_argument(
         "--wait", type=seconds, nargs="?", const=60, metavar="SECONDS", help="print the next one, or exit with 1 (60)"
     )
@@ -76,37 +89,37 @@ def read_log(argv: list[str], name: str | None) -> int:
     if args.follow and args.wait is not None:
         parser.error("--wait and --follow exclude each other")
     query: JSON = {**_filters(args), "id": args.id}
-    for typed, by_id, by_time in ((args.after, "after", "since"), (args.before, "before", "until")):
-        if typed is not None:
-            query[by_id if typed.isdecimal() else by_time] = typed
+    for bound, by_id, by_time in ((args.after, "after", "since"), (args.before, "before", "until")):
+        if bound is not None:
+            query[by_id if isinstance(bound, int) else by_time] = bound
     client = client_for(name)
     if not args.type or "status" in args.type:
         sync_transcripts(client)
     if args.wait is not None:
         return _wait_for_one(client, query, args.wait)
-    head = client.get("status/")["last_event_id"] if args.follow else 0
+    head = client.status()["last_event_id"] if args.follow else 0
     if args.last is None and (args.all or args.after is not None):
-        events = client.events(limit=1000, **query)
+        events = client.events(limit=LARGEST_PAGE_ROWS, **query)
     else:
         last = args.last or _DEFAULT_LAST
-        events = reversed(list(islice(client.events(order="desc", limit=min(last, 1000), **query), last)))
+        events = reversed(list(islice(client.events(order="desc", limit=min(last, LARGEST_PAGE_ROWS), **query), last)))
     for event in events:
         head = max(head, _print_event(event))
     if args.follow:
-        _follow(client, {**query, "after": max(head, int(query.get("after", 0)))})
+        _follow(client, {**query, "after": max(head, query.get("after", 0))})
     return 0
 
 
-def _print_event(event: JSON) -> int:
+def _print_event(event: EventJSON) -> int:
     print_json({"id": event["id"], "ts": event["timestamp"], **event})
-    return int(event["id"])
+    return event["id"]
 
 
 def _wait_for_one(client: Client, query: JSON, timeout: float) -> int:
     if "after" not in query and "since" not in query:
-        query["after"] = client.get("status/")["last_event_id"]
+        query["after"] = client.status()["last_event_id"]
     for wait in polls(timeout):
-        for event in client.get("events/", wait=wait, limit=1, **query)["results"]:
+        for event in client.events(wait=wait, limit=1, **query):
             _print_event(event)
             return 0
     print_json({"timed_out": True})
@@ -116,7 +129,7 @@ def _wait_for_one(client: Client, query: JSON, timeout: float) -> int:
 def _follow(client: Client, query: JSON) -> None:
     for wait in polls(math.inf):
         sys.stdout.flush()
-        for event in client.get("events/", wait=wait, **query)["results"]:
+        for event in client.events(wait=wait, **query):
             query["after"] = _print_event(event)
 
 
@@ -129,7 +142,7 @@ def subscribe(argv: list[str], name: str | None) -> None:
     parser.flag("--once", help="end it after the first notice")
     _add_filters(parser)
     args = parser.read(argv)
-    subscription = client_for(name).post("subscriptions/", {"filters": _filters(args), "once": args.once})
+    subscription = client_for(name).subscribe(_filters(args), once=args.once)
     print(f"Subscription {subscription['id']} created")
 
 
@@ -137,7 +150,7 @@ def list_subscriptions(argv: list[str], name: str | None) -> None:
     parser = Parser("events sub list", "List every agent's subscriptions.", ["hcom events sub list"])
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
-    subscriptions = list(client_for(name).pages("subscriptions/"))
+    subscriptions = list(client_for(name).subscriptions())
     if args.json:
         print_json(subscriptions)
         return
@@ -151,5 +164,5 @@ def unsubscribe(argv: list[str], name: str | None) -> None:
     parser = Parser("events unsub", "End a subscription.", ["hcom events unsub sub-c073f604"])
     parser.add_argument("id", metavar="ID", help="from `hcom events sub list`")
     args = parser.read(argv)
-    client_for(name).request("DELETE", f"subscriptions/{path_part(args.id)}/")
+    client_for(name).unsubscribe(args.id)
     print(f"Removed {args.id}")

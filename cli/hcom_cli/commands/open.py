@@ -14,7 +14,7 @@ def main(argv: list[str], name: str | None) -> None:
     )
     parser.flag("--print", help="print the link, and open nothing")
     args = parser.read(argv)
-    link = client_for(name).post("login-links/")["url"]
+    link = client_for(name).login_link()["url"]
     if args.print:
         print(safe_line(link))
     elif webbrowser.open(link):

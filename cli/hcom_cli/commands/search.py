@@ -1,12 +1,17 @@
+from __future__ import annotations
+
 import sys
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, count
-from hcom_cli.client import JSON
 from hcom_cli.output import print_json, tell, tell_of_masking
 from hcom_cli.shared.text.terminal import age_text, safe_line, safe_text
 from hcom_cli.transcripts.upload import sync_transcripts
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.search import HitJSON
 
 _DEFAULT_LIMIT = 20
 _LARGEST_PAGE = 100
@@ -45,7 +50,7 @@ def _search(parser: Parser, argv: list[str], name: str | None) -> None:
     if not args.type or "transcript" in args.type:
         tell_of_masking(sync_transcripts(client, args.agent))
     filters = {"type": args.type, "agent": args.agent, "thread": args.thread}
-    found = client.pages("search/", q=" ".join(args.words), limit=min(args.limit, _LARGEST_PAGE), **filters)
+    found = client.search(" ".join(args.words), limit=min(args.limit, _LARGEST_PAGE), **filters)
     hits = list(islice(found, args.limit))
     if args.json:
         print_json(hits)
@@ -55,12 +60,12 @@ def _search(parser: Parser, argv: list[str], name: str | None) -> None:
         tell("Nothing matches.")
 
 
-def _hit_text(hit: JSON) -> str:
+def _hit_text(hit: HitJSON) -> str:
     label = {
         "message": f"message #{hit['event_id']}{' in ' + hit['thread'] if hit['thread'] else ''}",
         "bundle": f"{hit['bundle_id']} {hit['title']}",
         "transcript": f"exchange {hit['position']}",
-    }[hit["type"]]
+    }.get(hit["type"], hit["type"])
     mark = "\x1b[1m{}\x1b[0m" if sys.stdout.isatty() else "«{}»"
     excerpt = "".join((mark if piece["marked"] else "{}").format(safe_text(piece["text"])) for piece in hit["excerpt"])
     return safe_line(f"{label}, {hit['agent']}, {age_text(hit['timestamp'])} ago") + f"\n  {excerpt}"

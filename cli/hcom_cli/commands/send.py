@@ -1,5 +1,8 @@
+from __future__ import annotations
+
 import sys
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from hcom_cli import message_text
 from hcom_cli.acting import client_for
@@ -9,7 +12,10 @@ from hcom_cli.commands.bundle_flags import add_bundle_flags, has_bundle_flags
 from hcom_cli.errors import CliError
 from hcom_cli.mail import polls
 from hcom_cli.output import print_json, tell
-from hcom_cli.shared.text.mail import delay_text, mail_text, sent_text
+from hcom_cli.shared.text.mail import delay_text, mail_text, masked_text, sent_text
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.messages import SentJSON
 
 DESCRIPTION = """\
 Send a message. Its text comes after --, or as one quoted argument, or from stdin, --file or --base64.
@@ -41,6 +47,7 @@ def _parser() -> Parser:
     parser.add_argument("--from", dest="sender", metavar="NAME", help="send as an external sender, such as a bot")
     parser.flag("-b", help="short for --from bigboss")
     parser.add_argument("--wait", type=seconds, metavar="SECONDS", help="print the first reply, or fail if none comes")
+    parser.flag("--keep-secrets", help="send the text as typed: do not mask tokens and private keys")
     parser.flag("--quiet", help="print nothing")
     parser.flag("--json", help="print event_id, delivered_to and any bundle_id as JSON")
     add_bundle_flags(parser)
@@ -59,14 +66,18 @@ def main(argv: list[str], name: str | None) -> None:
         reply_to=args.reply_to,
         thread=args.thread,
         sender="bigboss" if args.b and args.sender is None else args.sender,
+        keep_secrets=args.keep_secrets,
     )
     client = client_for(name)
+    sent: SentJSON
     if has_bundle_flags(args):
         from hcom_cli.bundles.inline import send_with_bundle
 
         sent = send_with_bundle(client, args, message)
     else:
-        sent = client.post("messages/", message)
+        sent = client.post_message(message)
+    if masked := masked_text(sent):
+        tell(masked)
     if not args.quiet and (delay := delay_text(sent)):
         tell(delay)
     if args.wait is not None:
@@ -77,8 +88,8 @@ def main(argv: list[str], name: str | None) -> None:
         print(sent_text(sent))
 
 
-def _summary(sent: JSON) -> JSON:
-    return {key: sent[key] for key in ("event_id", "delivered_to", "bundle_id") if key in sent}
+def _summary(sent: SentJSON) -> JSON:
+    return {key: value for key, value in sent.items() if key in ("event_id", "delivered_to", "bundle_id", "masked")}
 
 
 def _split_words(parser: Parser, words: list[str]) -> tuple[list[str], str | None]:
@@ -88,7 +99,7 @@ def _split_words(parser: Parser, words: list[str]) -> tuple[list[str], str | Non
         targets.append(words.pop(0))
     if len(words) > 1:
         parser.error(f"stray words: {' '.join(words)[:80]}. Targets start with @, and text comes after --")
-    # Alone, either could be a mistyped target, and the message would go to everyone.
+    # With no target, one word or an @phrase could be a mistyped target, and the message would go to everyone.
     if words and not targets and (words[0].startswith("@") or len(words[0].split()) == 1):
         parser.error(f"{words[0][:80]!r} could be a target or the text. Targets start with @, and text comes after --")
     return targets, words[0] if words else None
@@ -112,16 +123,16 @@ def _text(parser: Parser, args: Namespace, literal: list[str] | None, quoted: st
     return message_text.from_file("-")
 
 
-def _wait_for_reply(client: Client, sent: JSON, args: Namespace) -> None:
+def _wait_for_reply(client: Client, sent: SentJSON, args: Namespace) -> None:
     if not args.quiet:
         tell(sent_text(sent))
     for wait in polls(args.wait):
-        for reply in client.get("messages/", reply_to=sent["event_id"], wait=wait, limit=1)["results"]:
+        for reply in client.messages(reply_to=sent["event_id"], wait=wait, limit=1):
             if args.json:
                 print_json({**_summary(sent), "reply": reply})
             else:
                 print(mail_text(reply))
-            # It has been shown, so it must not wake its reader a second time.
+            # The reply has been shown, so it must not wake its reader a second time.
             if client.agent and sys.stdout:
                 sys.stdout.flush()
                 client.confirm([reply["event_id"]])

@@ -1,11 +1,10 @@
 from collections import Counter
 
-from hcom_cli import __version__
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser
-from hcom_cli.output import print_json
-from hcom_cli.shared import state
-from hcom_cli.transport import find_server
+from hcom_cli.output import print_json, tell
+from hcom_cli.shared import __version__, state
+from hcom_cli.transport import find_server, version_mismatch
 
 
 def status(argv: list[str], name: str | None) -> None:
@@ -15,7 +14,9 @@ def status(argv: list[str], name: str | None) -> None:
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
     client = client_for(name)
-    server = client.get("status/")
+    server = client.status()
+    if mismatch := version_mismatch(server["version"]):
+        tell(f"Warning: {mismatch}")
     counts = Counter(agent["status"] for agent in client.agents())
     if args.json:
         local = {"url": client.url, "client_version": __version__, "directory": state.state_dir()}

@@ -1,9 +1,17 @@
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
 
 from hcom_cli.arguments import Parser
-from hcom_cli.client import JSON, Client, path_part
+from hcom_cli.client import Client
 from hcom_cli.output import print_json, tell
-from hcom_cli.shared.text.terminal import safe_line
+from hcom_cli.shared.text.terminal import date_text, safe_line
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.tokens import DeviceJSON, TokenJSON
+
+Credential = TypeVar("Credential", "TokenJSON", "DeviceJSON")
 
 
 def create(argv: list[str], name: str | None) -> None:
@@ -19,8 +27,7 @@ def create(argv: list[str], name: str | None) -> None:
     args = parser.read(argv)
     if (args.agent is None) == (args.bot is None):
         parser.error("give either --agent or --bot")
-    fields = {"agent": args.agent, "bot": args.bot, "label": args.label}
-    token = Client().post("tokens/", {key: value for key, value in fields.items() if value is not None})
+    token = Client().create_token(agent=args.agent, bot=args.bot, label=args.label)
     if args.json:
         print_json(token)
         return
@@ -30,33 +37,41 @@ def create(argv: list[str], name: str | None) -> None:
 
 def list_tokens(argv: list[str], name: str | None) -> None:
     parser = Parser("tokens list", "List this device's tokens; on the owner's, every device's.", ["hcom tokens list"])
-    _show(parser, argv, "tokens/", ["ID", "DEVICE", "FOR", "MADE", "STATE", "LABEL"], _token_row)
+    _show(parser, argv, Client.tokens, ["ID", "DEVICE", "FOR", "MADE", "STATE", "LABEL"], _token_row)
 
 
-def _token_row(token: JSON) -> list[str]:
+def _token_row(token: TokenJSON) -> list[str]:
     state = "revoked" if token["revoked_at"] else "this one" if token["is_current"] else "valid"
-    return [str(token["id"]), token["device"], _scope(token), token["created_at"][:10], state, token["label"]]
+    return [str(token["id"]), token["device"], _scope(token), date_text(token["created_at"]), state, token["label"]]
 
 
-def _scope(token: JSON) -> str:
-    return next((f"{kind} {token[kind]}" for kind in ("agent", "bot") if token[kind]), "the whole device")
+def _scope(token: TokenJSON) -> str:
+    if token["agent"]:
+        return f"agent {token['agent']}"
+    return f"bot {token['bot']}" if token["bot"] else "the whole device"
 
 
 def list_devices(argv: list[str], name: str | None) -> None:
     parser = Parser("tokens devices", "List the machines that have enrolled.", ["hcom tokens devices"])
-    _show(parser, argv, "devices/", ["DEVICE", "ENROLLED", "STATE", "NAME"], _device_row)
+    _show(parser, argv, Client.devices, ["DEVICE", "ENROLLED", "STATE", "NAME"], _device_row)
 
 
-def _device_row(device: JSON) -> list[str]:
+def _device_row(device: DeviceJSON) -> list[str]:
     state = "revoked" if device["revoked_at"] else "owner" if device["is_owner"] else "valid"
-    return [device["id"], device["created_at"][:10], state, device["name"]]
+    return [device["id"], date_text(device["created_at"]), state, device["name"]]
 
 
-def _show(parser: Parser, argv: list[str], path: str, heads: list[str], row_of: Callable[[JSON], list[str]]) -> None:
+def _show(
+    parser: Parser,
+    argv: list[str],
+    fetch: Callable[[Client], Iterable[Credential]],
+    heads: list[str],
+    row_of: Callable[[Credential], list[str]],
+) -> None:
     parser.flag("--all", help="include those that have been revoked")
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
-    found = [item for item in Client().pages(path) if args.all or not item["revoked_at"]]
+    found = [item for item in fetch(Client()) if args.all or not item["revoked_at"]]
     if args.json:
         print_json(found)
     else:
@@ -79,12 +94,12 @@ def revoke(argv: list[str], name: str | None) -> None:
     parser.add_argument("id", metavar="ID", help="a token's number, or a device's four letters")
     typed = parser.read(argv).id.strip()
     if typed.isascii() and typed.isdigit():
-        token = Client().post(f"tokens/{typed}/revoke/")
+        token = Client().revoke_token(int(typed))
         print(f"Revoked token {token['id']}, for {_scope(token)} ({token['device']}).")
         if token["is_current"]:
             tell("That was this machine's own. Enrol again, or on the server's machine restart the server.")
     elif len(typed) == 4:
-        print(f"Revoked device {Client().post(f'devices/{path_part(typed)}/revoke/')['id']}.")
+        print(f"Revoked device {Client().revoke_device(typed)['id']}.")
     else:
         # What was typed may be the secret itself, which must stay out of addresses and logs.
         parser.error("ID must be a token's number or a device's four letters")

@@ -3,7 +3,7 @@ from itertools import islice
 
 from hcom_cli.acting import agent_client, client_for
 from hcom_cli.arguments import Parser, count
-from hcom_cli.client import JSON, Client, agent_path
+from hcom_cli.client import JSON, Client
 from hcom_cli.errors import CliError
 from hcom_cli.output import print_json, tell_of_masking
 from hcom_cli.shared.text.exchanges import exchange_text
@@ -11,6 +11,7 @@ from hcom_cli.shared.text.terminal import age_text, safe_line
 from hcom_cli.transcripts.upload import sync_transcripts
 
 _DEFAULT_LAST = 10
+_LARGEST_PAGE = 100
 
 
 def _add_view_flags(parser: Parser) -> None:
@@ -24,8 +25,8 @@ def _detail(args: Namespace) -> str:
     return "detailed" if args.detailed else "full" if args.full else "normal"
 
 
-def _latest(client: Client, path: str, args: Namespace) -> list[JSON]:
-    return list(islice(client.pages(path, order="desc", limit=min(args.last, 100), detail=_detail(args)), args.last))
+def _latest_first(args: Namespace) -> JSON:
+    return {"order": "desc", "limit": min(args.last, _LARGEST_PAGE), "detail": _detail(args)}
 
 
 def read(argv: list[str], name: str | None) -> None:
@@ -46,11 +47,11 @@ def read(argv: list[str], name: str | None) -> None:
     args = parser.read(argv)
     client, agent = (client_for(name), args.agent) if args.agent else agent_client(name)
     tell_of_masking(sync_transcripts(client, agent))
-    path, positions = agent_path(agent, "transcript/"), args.positions or args.range
+    positions = args.positions or args.range
     if positions:
-        exchanges = list(client.pages(path, range=positions, detail=_detail(args)))
+        exchanges = list(client.transcript(agent, range=positions, detail=_detail(args)))
     else:
-        exchanges = _latest(client, path, args)[::-1]
+        exchanges = list(islice(client.transcript(agent, **_latest_first(args)), args.last))[::-1]
     if not exchanges:
         raise _nothing_there(client, agent, positions)
     if args.json:
@@ -62,7 +63,7 @@ def read(argv: list[str], name: str | None) -> None:
 
 
 def _nothing_there(client: Client, agent: str, positions: str | None) -> CliError:
-    for last in client.get(agent_path(agent, "transcript/"), order="desc", limit=1)["results"]:
+    for last in client.transcript(agent, order="desc", limit=1):
         return CliError(f"No exchanges in the range {positions}: {agent} has {last['position']}.")
     return CliError(f"{agent} has no transcript yet.", "`hcom start --transcript PATH` binds one.")
 
@@ -77,7 +78,7 @@ def timeline(argv: list[str], name: str | None) -> None:
     args = parser.read(argv)
     client = client_for(name)
     tell_of_masking(sync_transcripts(client))
-    exchanges = _latest(client, "transcripts/", args)
+    exchanges = list(islice(client.timeline(**_latest_first(args)), args.last))
     if args.json:
         print_json(exchanges)
         return

@@ -1,12 +1,22 @@
-from collections.abc import Mapping, Sequence
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from hcom_cli.shared.text.terminal import duration_text, safe_line
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.agents import AgentJSON
 
 STATUS_ICONS = {"active": "▶", "listening": "◉", "blocked": "■", "inactive": "○", "stopped": "×", "people": "☺"}
 
 
-def agents_text(agents: Sequence[Mapping[str, Any]], *, verbose: bool = False) -> str:
+def status_icon(status: str) -> str:
+    """A newer server may have a status that this release does not know."""
+    return STATUS_ICONS.get(status, "?")
+
+
+def agents_text(agents: Sequence[AgentJSON], *, verbose: bool = False) -> str:
     if not agents:
         return "No agents. `hcom start` starts one."
     names = [f"{one['address']} +{one['unread_count']}" if one["unread_count"] else one["address"] for one in agents]
@@ -17,5 +27,5 @@ def agents_text(agents: Sequence[Mapping[str, Any]], *, verbose: bool = False) -
         facts += ["muted" if agent["muted"] else "", agent["directory"] if verbose else ""]
         if agent["status"] in ("active", "blocked") and agent["status_detail"]:
             facts.append(safe_line(agent["status_detail"], 60))
-        lines.append(f"{STATUS_ICONS[agent['status']]} {name:<{width}}  {safe_line(', '.join(filter(None, facts)))}")
+        lines.append(f"{status_icon(agent['status'])} {name:<{width}}  {safe_line(', '.join(filter(None, facts)))}")
     return "\n".join(lines)

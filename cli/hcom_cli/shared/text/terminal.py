@@ -37,6 +37,10 @@ def json_text(value: Any, indent: int | None = None) -> str:
     return _HARMFUL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
+def date_text(timestamp: str | datetime) -> str:
+    return f"{_as_datetime(timestamp):%Y-%m-%d}"
+
+
 def duration_text(seconds: float) -> str:
     for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
         if seconds >= length:
@@ -46,5 +50,8 @@ def duration_text(seconds: float) -> str:
 
 def age_text(timestamp: str | datetime) -> str:
     """How long ago: 5s, 10m, 3h, 2d."""
-    when = datetime.fromisoformat(timestamp) if isinstance(timestamp, str) else timestamp
-    return duration_text((datetime.now(UTC) - when).total_seconds())
+    return duration_text((datetime.now(UTC) - _as_datetime(timestamp)).total_seconds())
+
+
+def _as_datetime(timestamp: str | datetime) -> datetime:
+    return datetime.fromisoformat(timestamp) if isinstance(timestamp, str) else timestamp

@@ -1,9 +1,13 @@
 """Phrases that the client and the server's `bundle cat` share."""
 
-from collections.abc import Mapping
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from hcom_cli.shared.text.terminal import safe_line
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.bundles import BundleJSON
 
 
 def count_text(count: int, thing: str) -> str:
@@ -17,9 +21,8 @@ def size_text(size: int) -> str:
     return f"{size} B"
 
 
-def author_text(bundle: Mapping[str, Any]) -> str:
-    marks = [
-        *([] if bundle["author_kind"] == "agent" else [bundle["author_kind"]]),
-        *(["imported"] * bundle["imported"]),
-    ]
+def author_text(bundle: BundleJSON) -> str:
+    marks = [] if bundle["author_kind"] == "agent" else [bundle["author_kind"]]
+    if bundle["imported"]:
+        marks.append("imported")
     return safe_line(bundle["created_by"], 80) + (f" ({', '.join(marks)})" if marks else "")
