@@ -4,20 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import orjson
-
-from bundles.models import Bundle, BundleEvent, BundleExchange
+from bundles.models import Bundle
 from bundles.refs import assign_exchanges, events_not_found, parse_event_refs, parse_transcript_refs
 from bundles.selectors.bundles import present_bundle, whole_lineage
-from bundles.selectors.files import files_of, read_contents
-from hcom_cli.shared.text.decoding import decode_text
+from bundles.selectors.events import events_of
+from bundles.selectors.exchanges import exchanges_of
+from bundles.selectors.files import files_of
+from bundles.selectors.saved_texts import read_texts
 from hcom_cli.shared.wire.bundles import ExpansionJSON, RangeJSON
-from hcom_cli.shared.wire.events import EventJSON
 from hcom_cli.shared.wire.files import ExcerptJSON, FileJSON
 from hcom_cli.shared.wire.transcripts import ExchangeJSON
-from messaging.models import Event
-from messaging.selectors.events import event_rows, present_events
-from messaging.selectors.messages import REDACTION_MARK
 from messaging.selectors.transcripts import DETAIL_LEVELS, at_detail
 
 
@@ -48,18 +44,8 @@ def expand_lineage(bundle: Bundle, seen_from: str | None, *, contents: bool = Fa
     return expansions
 
 
-def events_of(bundles: Sequence[Bundle], seen_from: str | None) -> defaultdict[str, list[EventJSON]]:
-    rows = BundleEvent.objects.filter(bundle__in=bundles)
-    logged = present_events(event_rows(Event.objects.filter(pk__in=rows.values("event"))), seen_from)
-    by_id = {event["id"]: event for event in logged}
-    events = defaultdict(list)
-    for bundle_id, event_id, frozen in rows.order_by("id").values_list("bundle", "event", "frozen"):
-        events[bundle_id].append(by_id[event_id] if event_id else orjson.loads(frozen))
-    return events
-
-
 def _expand_all(bundles: Sequence[Bundle], seen_from: str | None, contents: bool) -> list[ExpansionJSON]:
-    files, events, exchanges = files_of(bundles), events_of(bundles, seen_from), _exchanges_of(bundles)
+    files, events, exchanges = files_of(bundles), events_of(bundles, seen_from), exchanges_of(bundles)
     _add_texts([file for some in files.values() for file in some], contents)
     return [
         {
@@ -78,7 +64,7 @@ def _expand_all(bundles: Sequence[Bundle], seen_from: str | None, contents: bool
 def _add_texts(files: list[FileJSON], contents: bool) -> None:
     wanted = [file["diff_sha256"] for file in files]
     wanted += [file["saved_sha256"] for file in files if contents or file["line_ranges"]]
-    texts = {sha256: decode_text(data) for sha256, data in read_contents(filter(None, wanted))}
+    texts = read_texts(wanted)
     for file in files:
         if file["diff_sha256"]:
             file["diff"] = texts[file["diff_sha256"]]
@@ -95,27 +81,6 @@ def _excerpts(text: str, line_ranges: list[list[int]]) -> list[ExcerptJSON]:
         for first, last in line_ranges
         if first <= len(lines)
     ]
-
-
-def _exchanges_of(bundles: Sequence[Bundle]) -> defaultdict[str, dict[int, ExchangeJSON]]:
-    rows = BundleExchange.objects.filter(bundle__in=bundles).order_by("id")
-    exchanges: defaultdict[str, dict[int, ExchangeJSON]] = defaultdict(dict)
-    for bundle_id, position, data in rows.values_list("bundle", "position", "content__data").iterator(chunk_size=200):
-        exchanges[bundle_id][position] = orjson.loads(data) if data else _redacted_exchange(position)
-    return exchanges
-
-
-def _redacted_exchange(position: int) -> ExchangeJSON:
-    return {
-        "position": position,
-        "timestamp": "",
-        "detail": "normal",
-        "user": REDACTION_MARK,
-        "action": "",
-        "files": [],
-        "tools": [],
-        "redacted": True,
-    }
 
 
 def _ranges(bundle: Bundle, exchanges: dict[int, ExchangeJSON]) -> list[RangeJSON]:
