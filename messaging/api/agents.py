@@ -4,18 +4,21 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hcom_cli import __version__
-from hcom_cli.shared.wire.agents import AgentJSON, ServerJSON
-from messaging.filters import AgentFilter, apply_filters
+from hcom_cli.shared import __version__
+from hcom_cli.shared.wire.agents import AgentJSON, ServerJSON, ShareJSON
+from messaging import limits
+from messaging.filters import AgentFilter
 from messaging.lib.api.base import Endpoint
 from messaging.lib.api.fields import Body, Text
 from messaging.lib.api.paging import PAGING_PARAMETERS, PageQuery, paginate
 from messaging.lib.api.schema import documented
 from messaging.lib.api.wire import to_json
 from messaging.models import Agent, Status
+from messaging.selectors.agent_lists import agents_matching
 from messaging.selectors.agents import agents_to_present, find_agent, present_agent
 from messaging.selectors.events import last_event_id
 from messaging.services.agents import report_status, start_agent, stop_agent
+from messaging.services.stays import server_id, share_session
 
 
 class StartBody(Body):
@@ -31,6 +34,7 @@ class StartBody(Body):
 
 class StopBody(Body):
     reason = Text(required=False, max_length=500)
+    stay = Text(required=False, max_length=33, help_text="Refuse if this stay has ended already.")
 
 
 class StatusBody(Body):
@@ -43,6 +47,17 @@ class StatusBody(Body):
     wakeable = serializers.BooleanField(required=False, help_text="Whether mail starts a turn while it is idle.")
     session_id = Text(required=False, max_length=128)
     tool = Text(required=False, max_length=32)
+    stay = Text(required=False, max_length=33, help_text="Refuse if this stay has ended.")
+
+
+class ShareBody(Body):
+    key = serializers.CharField(max_length=32, help_text="Made up when the session joins, and the same from then on.")
+    stay = serializers.CharField(max_length=33, help_text="The agent's stay when the session joined.")
+    session = serializers.CharField(max_length=64, help_text="A digest that stands for the session's file.")
+    joined_at = serializers.IntegerField(min_value=0, max_value=limits.LARGEST_ID, help_text="Its size on joining.")
+    size = serializers.IntegerField(min_value=0, max_value=limits.LARGEST_ID, help_text="Measured before this call.")
+    with_past = serializers.BooleanField(required=False, help_text="Whether a first joining gives all of it (true).")
+    stay_outlasted = serializers.BooleanField(required=False, help_text="The session itself has ended the stay.")
 
 
 class _AgentEndpoint(Endpoint):
@@ -60,9 +75,7 @@ class Agents(_AgentEndpoint):
     @documented("list_agents", page_of=AgentJSON, query=PageQuery, filters=AgentFilter)
     def get(self, request: Request) -> Response:
         """Agents on every device, in the order in which they first started."""
-        agents = apply_filters(AgentFilter, request.query_params, agents_to_present(), ignore=PAGING_PARAMETERS)
-        if not request.query_params.get("status"):
-            agents = agents.filter(stopped_at=None)
+        agents = agents_matching(request.query_params, PAGING_PARAMETERS)
         page = paginate(request, agents, self.query(PageQuery, only=False))
         return Response(page.showing([present_agent(agent, self.caller) for agent in page.rows]))
 
@@ -89,12 +102,20 @@ class AgentStatus(Endpoint):
         return Response(status=204)
 
 
+class Shares(Endpoint):
+    @documented("share_session", body=ShareBody, answer=ShareJSON)
+    def post(self, request: Request, name: str) -> Response:
+        """Ask which bytes of a session's file may be uploaded: those written while it was joined. Safe to repeat."""
+        return Response(share_session(self.caller, find_agent(self.caller, name), **self.body(ShareBody)))
+
+
 class ServerStatus(Endpoint):
     @documented("get_status", answer=ServerJSON)
     def get(self, request: Request) -> Response:
         """The server, and who it takes the caller to be."""
         status: ServerJSON = {
             "version": __version__,
+            "server_id": server_id(),
             "database": connection.vendor,
             "device": self.caller.device_id,
             "agent": self.caller.agent.name if self.caller.agent else None,

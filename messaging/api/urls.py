@@ -17,6 +17,7 @@ urlpatterns = [
     path("agents/<str:name>/", agents.AgentDetail.as_view()),
     path("agents/<str:name>/stop/", agents.AgentStop.as_view()),
     path("agents/<str:name>/status/", agents.AgentStatus.as_view()),
+    path("agents/<str:name>/shares/", agents.Shares.as_view()),
     path("agents/<str:name>/transcript/", transcripts.Transcript.as_view()),
     path("transcripts/", transcripts.Timeline.as_view()),
     path("subscriptions/", subscriptions.Subscriptions.as_view()),

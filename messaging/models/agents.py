@@ -22,6 +22,7 @@ class Agent(models.Model):
     tool = models.CharField(max_length=32, blank=True)
     directory = models.TextField(blank=True)
     session_id = models.CharField(max_length=128, blank=True)
+    stay = models.CharField(max_length=33, blank=True, help_text="The id of its latest time on the bus.")
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     status_context = models.CharField(max_length=100, blank=True)
     status_detail = models.TextField(blank=True)
@@ -48,6 +49,9 @@ class Agent(models.Model):
     @property
     def base_name(self) -> str:
         return self.name.removeprefix(f"{self.tag}-")
+
+    def is_in_stay(self, stay: str) -> bool:
+        return self.stay == stay and self.stopped_at is None
 
 
 class Subscription(models.Model):

@@ -10,16 +10,18 @@ from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
 from messaging.lib.wakeups import inbox_key
 from messaging.models import Agent, Event, EventType, Status
-from messaging.secrets.masking import mask_secrets
+from messaging.redaction.withholding import withhold
+from messaging.secrets.masking import mask_secrets, mask_typed
 from messaging.selectors.agents import find_agent
 from messaging.services.deliveries import mark_delivered, report_unanswered_requests
 from messaging.services.log import append_events
 from messaging.services.names import clean_name, make_up_name, make_up_subagent_name
+from messaging.services.stays import check_stay, new_stay
 from messaging.services.subscriptions import notify_subscribers
 
 DEFAULT_STATUS_SECONDS = 3600
 _IDLE = (Status.LISTENING, Status.INACTIVE)
-_DETAIL_LENGTH = 500
+_CONTEXT_LENGTH, _DETAIL_LENGTH = 100, 500
 
 
 def start_agent(
@@ -47,6 +49,8 @@ def start_agent(
         _check_may_start(caller, agent, parent_agent, session_id, take_over)
         is_new_life = agent.pk is None or agent.stopped_at is not None
         agent.tag, agent.parent = tag or agent.tag, parent_agent or agent.parent
+        if is_new_life or take_over or not agent.stay:
+            agent.stay = new_stay()
         if is_new_life or session_id:
             agent.tool, agent.session_id = tool, session_id
         agent.directory = directory or agent.directory
@@ -89,10 +93,12 @@ def _controlled(caller: Caller, name: str) -> Agent:
     return agent
 
 
-def stop_agent(caller: Caller, name: str, reason: str = "") -> Agent:
-    """Stop an agent and its subagents. Their unread mail is kept. Safe to repeat."""
+def stop_agent(caller: Caller, name: str, reason: str = "", stay: str = "") -> Agent:
+    """Stop an agent and its subagents. Their unread mail is kept. Safe to repeat, unless it names the stay to end."""
+    reason = mask_typed(withhold(reason)).text
     with writing():
         agent = _controlled(caller, name)
+        check_stay(agent, stay)
         by = caller.user.get_username() if caller.user else caller.agent.name if caller.agent else caller.os_user
         family = [agent]
         for member in family:
@@ -123,16 +129,19 @@ def report_status(
     wakeable: bool | None = None,
     session_id: str = "",
     tool: str = "",
+    stay: str = "",
 ) -> Agent:
     """What an agent says of itself. Unless it reports again within `expires_in` seconds, it becomes inactive."""
+    context, detail = (mask_secrets(text).text for text in withhold([context, detail]))
     with writing():
         agent = _controlled(caller, name)
         if caller.user:
             raise Refused("forbidden", "Only an agent's own device reports its status.", status=403)
         check_live(agent)
+        check_stay(agent, stay)
         agent.wakeable = agent.wakeable if wakeable is None else wakeable
         agent.session_id, agent.tool = session_id or agent.session_id, tool or agent.tool
-        _change_status(agent, status, context, mask_secrets(detail)[0][:_DETAIL_LENGTH], expires_in)
+        _change_status(agent, status, context[:_CONTEXT_LENGTH], detail[:_DETAIL_LENGTH], expires_in)
     return agent
 
 

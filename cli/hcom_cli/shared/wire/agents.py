@@ -18,13 +18,22 @@ class AgentJSON(TypedDict):
     tool: str
     directory: str
     session_id: str | None
+    # The id of its latest time on the bus: the server's id, a dot, and a part that is new at each start.
+    stay: str | None
     wakeable: bool
     muted: bool
     created_at: Time
 
 
+class ShareJSON(TypedDict):
+    stay_lasts: bool
+    # The bytes of the session's file that may be uploaded, each as a start and an end.
+    ranges: list[list[int]]
+
+
 class ServerJSON(TypedDict):
     version: str
+    server_id: str
     database: str
     device: str
     agent: str | None
