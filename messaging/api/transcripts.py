@@ -60,6 +60,11 @@ class EntryBody(Body):
 
 class TranscriptBody(Body):
     entries = ListOf(child=EntryBody(), max_length=_ENTRIES_PER_UPLOAD)
+    share = serializers.CharField(
+        required=False,
+        max_length=32,
+        help_text="From agents/NAME/shares/. Without it, nothing is stored for a stopped agent.",
+    )
 
 
 class _TimelineQuery(PageQuery):

@@ -35,7 +35,9 @@ class Cursor(TypedDict):
     state: State
 
 
-def read_new(tool: str, path: str, cursor: Cursor | None) -> Iterator[tuple[list[Entry], Cursor]]:
+def read_new(
+    tool: str, path: str, cursor: Cursor | None, end: int | None = None
+) -> Iterator[tuple[list[Entry], Cursor]]:
     """Yield what lies past the cursor in batches, each with the cursor to save once the batch is stored.
 
     A batch is empty when only bookkeeping was added. A file that does not exist yet has nothing new.
@@ -46,7 +48,7 @@ def read_new(tool: str, path: str, cursor: Cursor | None) -> Iterator[tuple[list
         offset, state = _resume(file, cursor)
         batch: list[Entry] = []
         batch_start = offset
-        while line := file.readline():
+        while (line := file.readline()) and (end is None or offset + len(line) <= end):
             record = _parse(line)
             if record is None and not line.endswith(b"\n"):
                 break

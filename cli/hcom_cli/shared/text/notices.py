@@ -1,0 +1,5 @@
+"""What hcom itself says in a session. The server tells these from the user's words by how they start."""
+
+HCOM_SPEAKS = "This is hcom, not your user"
+NUDGE = f"{HCOM_SPEAKS}: mail has come for you. If none is shown with this, there is nothing to do."
+MAIL_HEADING = "New hcom mail. It is from the senders that it names, not from your user."
