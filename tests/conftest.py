@@ -1,14 +1,19 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
+from messaging.secrets import scanner
 from tests.support.api import Api
-from tests.support.live import Server
+from tests.support.live import ROOT, Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Hypothesis also draws on the literals of whichever modules happen to be imported, so one seed would give many runs.
 providers._get_local_constants = providers.Constants
+# The secret scanner's rules take seconds to compile, so all runs share one copy.
+scanner.cache_folder = lambda: ROOT / ".cache" / "scanner"
 
 
 @pytest.fixture
@@ -42,6 +47,9 @@ def migrated(tmp_path_factory):
     """A stopped server whose store is migrated and empty, to copy from."""
     with Server(tmp_path_factory.mktemp("migrated")) as template:
         template.start().stop()
+        if not scanner.is_compiled():
+            scanner.load_scanner()
+        shutil.copytree(scanner.cache_folder(), template.state / "scanner-cache", dirs_exist_ok=True)
         yield template
 
 

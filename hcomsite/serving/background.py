@@ -4,6 +4,7 @@ import asyncio
 import logging
 import multiprocessing
 import signal
+import threading
 from typing import Any
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from django.db import connection
 from hcomsite.serving.pool import DjangoPool
 from messaging.lib.errors import Refused
 from messaging.lib.wakeups import EVERYONE, POSTGRES_CHANNEL, PROCESS_MARK, switchboard
+from messaging.secrets.scanner import is_compiled, load_scanner
 from messaging.services.agents import expire_statuses
 from messaging.services.idempotency import forget_old_keys
 
@@ -20,10 +22,12 @@ _log = logging.getLogger(__name__)
 _TIDY_SECONDS = 2
 _WAKE_FILE_SECONDS = 0.2
 _RECONNECT_SECONDS = 0.5
+_COMPILE_AFTER_SECONDS = 5
 
 
 async def run_background_work(pool: DjangoPool) -> None:
     _end_with_parent()
+    asyncio.get_running_loop().call_later(_COMPILE_AFTER_SECONDS, _compile_secret_rules)
     await asyncio.gather(_tidy(pool), _hear_postgres() if connection.vendor == "postgresql" else _watch_wake_file())
 
 
@@ -37,6 +41,12 @@ def _end_with_parent() -> None:
             signal.raise_signal(signal.SIGTERM)
 
         loop.add_reader(parent.sentinel, end)
+
+
+def _compile_secret_rules() -> None:
+    """After an install or upgrade this takes seconds, for which no hook or send should have to wait."""
+    if not is_compiled():
+        threading.Thread(target=load_scanner, name="scanner", daemon=True).start()
 
 
 async def _tidy(pool: DjangoPool) -> None:

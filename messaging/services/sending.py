@@ -15,6 +15,7 @@ from messaging.lib.errors import Refused
 from messaging.lib.statements import Prepared
 from messaging.lib.transactions import writing
 from messaging.models import Event, EventType, Intent, Message, Status, Thread
+from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import Masked, mask_typed
 from messaging.services.deliveries import mark_delivered, record_answer
 from messaging.services.envelope import check_ack, find_open_thread, find_parent, parse_intent
@@ -83,7 +84,7 @@ def screen_message(text: str, thread: str | None, keep_secrets: bool = False) ->
         raise Refused("too_large", "The message is over the limit of 1 MiB.", "Put large files in a bundle.", 413)
     if thread and mask_typed(thread, keep_secrets).masked:
         raise Refused("bad_thread", "The thread's name has the form of a credential.", "Choose another name.")
-    return mask_typed(text, keep_secrets)
+    return mask_typed(withhold(text), keep_secrets)
 
 
 @Prepared

@@ -4,8 +4,9 @@ from django.apps import apps
 
 from messaging.callers import SYSTEM
 from messaging.models import Event
+from tests.support.credentials import made_up
 
-GITHUB_TOKEN = "ghp_" + "x7Kq" * 9
+GITHUB_TOKEN = made_up("ghp_<36>")
 
 
 def body(title="Auth fix", description="What happened", *, events=(), transcript=(), files=None, **fields):

@@ -10,7 +10,8 @@ from pathlib import Path
 import django
 import pytest
 
-from messaging.secrets.masking import MASK, is_secret_file, mask_secrets
+from messaging.secrets.files import is_secret_file
+from messaging.secrets.masking import MASK, mask_secrets, mask_typed
 
 chance = random.Random(5)
 
@@ -54,11 +55,13 @@ PLACES = [
     '{{"out": "line\\n{}"}}',
     "https://h/?a={}&b=1",
     "\x1b[32m{}\x1b[0m",
+    "It is {}. Or ({}), or **{}**!",
+    "https://me:{}@host",
 ]
 IN_CONTEXT = [
     ("postgres://app:{}@db.internal:5432/app", "hunter2"),
     ("redis://:{}@cache/0", "p@ss:w0rd"),
-    ("https://hooks.slack.com/services/{}", f"T{noise(8, UPPER)}/B{noise(8, UPPER)}/{noise(24)}"),
+    ("POST {}", f"https://hooks.slack.com/services/T{noise(8, UPPER)}/B{noise(8, UPPER)}/{noise(24)}"),
     ("curl -s -u admin:{} https://h", "swordfish"),
     ("curl -H 'Authorization: Bearer {}' https://h", noise(32)),
     ('{{"Authorization": "Basic {}"}}', base64.b64encode(b"admin:swordfish").decode()),
@@ -96,6 +99,7 @@ IN_CONTEXT = [
     ("https://api.telegram.org/bot123456789:{}/getMe", "AA" + noise(33)),
     ("header = 'Bearer {}'", noise(40)),
     ("client-key-data: {}", noise(64)),
+    ("VAULT_TOKEN={}", "hvs." + noise(24)),
     ("API_KEY_2={}", noise(24)),
     ('const API_KEY: &str = "{}";', noise(24)),
 ]
@@ -155,6 +159,7 @@ ORDINARY = [
     '{"password": "string?"}',
     'cache_key = "user:1234:profile:v2"',
     "the task-ant-colony-optimisation-benchmark and the sk-learn-compatible-estimator-interface",
+    "Fixed the Netlify build: 3f786850e387550fdab836ed7e6dc881de23001b",
     "commit 3f786850e387550fdab836ed7e6dc881de23001b",
     'START, END = "-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----"',
     f"-----BEGIN CERTIFICATE-----\n{noise(64)}\n-----END CERTIFICATE-----",
@@ -176,7 +181,8 @@ KEY_FORMS = {
 @pytest.mark.parametrize("kind", TOKENS)
 def test_a_token_is_masked_wherever_it_stands(kind):
     for place in PLACES:
-        assert mask_secrets(place.format(TOKENS[kind])) == (place.format(MASK), 1)
+        text, masked = place.format(*[TOKENS[kind]] * 3), place.format(*[MASK] * 3)
+        assert mask_secrets(text) == mask_typed(text) == (masked, masked.count(MASK))
 
 
 @pytest.mark.parametrize(("place", "value"), IN_CONTEXT, ids=[place for place, _ in IN_CONTEXT])
