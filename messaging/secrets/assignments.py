@@ -15,6 +15,7 @@ EXAMPLES = (
     ("X_PAT=«<24>»", "FILE_PAT=*.py"),
     ('password = "«correct horse battery staple»"', '"password": "Enter your password"'),
     ('{"password": "«#hunter2»"}', '{"password": "#id_password1"}'),
+    ('"password" : "«swordfish»"', 'hidden ? "password" : "text"'),
     ('"admin_password": "«swordfish»"', '"reset_password": "users.views.reset"'),
     ("const apiKey = '«<24>»';", 'cache_key = "user:1234:profile:v2"'),
     ("https://host/back?access_token=«<30>»&state=1", "login?password=&next=/home1"),
@@ -121,6 +122,8 @@ def _assignments(data: bytes, lowered: bytes) -> Iterator[Span]:
             # Without quotes, this is an empty URL parameter, a reference, or minified code.
             if not match["quote"] and (value.startswith(b"&") or values.is_terse_expression(value)):
                 continue
+            if match["sign"] == b" : " and data.endswith(b"? ", 0, max(match.start("sign") - len(name) - 2, 0)):
+                continue  # hidden ? "password" : "text"
             is_plain = match["sign"] == b">" or (match["sign"] == b"=" and name.startswith(b"--"))
             if _is_credential(name, value, is_quoted=bool(match["quote"]), may_be_plain=is_plain):
                 yield start, end

@@ -25,7 +25,7 @@ _EXPRESSION = re.compile(
     rb"^[!*&@$+-]*[A-Za-z_][\w$.:?>-]*[(\[{<]|^[(\[{/]"  # a call, an index, a collection or a path
     rb"|^[&*$]?[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)#?[A-Za-z_]\w*)+\W*$"  # an attribute
 )
-_TYPE = re.compile(rb"\w+(?:Key|Token)(?:T|Types?|s)?\W*")
+_TYPE = re.compile(rb"[\w.]+(?:Key|Token)(?:T|Types?|s)?\W*")
 _WORDS = re.compile(rb"[\W_]*(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|[a-z](?=-[a-z]{2})|(?<=[a-z])Id$)[\W_]*)*+")
 _GENERATED = re.compile(rb"(?=\D*+\d\d*+[A-Za-z])(?=[^a-z]*+[a-z])(?=[^A-Z]*+[A-Z]|[a-f\d]{20})[^\s()\[\]{}<>.:*]{8,}+")
 # Such a key may start with a slash. Its many capitals tell it from a path.
@@ -35,7 +35,7 @@ _WORD = re.compile(rb"[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[A-Z]{4,}")
 _NAME = rb"(?:[A-Za-z_$]{1,3}\d?|_*(?:[A-Z]?[a-z]{2,}+_?|[A-Z]{2,}+_?|Id)++\d*)"
 # Code whose names are too short to be told from noise, such as e.getId(t[0]).
 _TERSE_CODE = re.compile(rb"[!&*]?%b(?:(?:\??\.|::|->)%b|[(\[][\w.,:'\"\[\]()-]*[)\]])+[,;)]*" % (_NAME, _NAME))
-_OPENS_A_BRACKET = re.compile(rb"[!\w$.]*[(\[{]")
+_OPENS_A_BRACKET = re.compile(rb"[!\w$.]*(?:[(\[{]|=>)")
 
 
 def holds_noise(data: bytes) -> bool:

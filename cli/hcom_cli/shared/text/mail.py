@@ -1,15 +1,20 @@
-from collections.abc import Mapping
-from typing import Any
+from __future__ import annotations
 
-from hcom_cli.shared.text.agents import STATUS_ICONS
+from typing import TYPE_CHECKING
+
+from hcom_cli.shared.text.agents import status_icon
 from hcom_cli.shared.text.terminal import indented, safe_line
+from hcom_cli.shared.text.wording import count_text
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.messages import MailJSON, SentJSON
 
 # Every line of a body starts with this and no header does, so a body cannot pass for another message.
 BODY_MARGIN = "| "
 _MOST_NAMED = 10
 
 
-def mail_header(mail: Mapping[str, Any], reader: str | None = None) -> str:
+def mail_header(mail: MailJSON, reader: str | None = None) -> str:
     label = f"{mail['intent']}:{mail['thread']}" if mail["thread"] else mail["intent"]
     kind = f"{mail['sender_kind']}, via {mail['via']}" if mail["via"] else mail["sender_kind"]
     parts = [f"[{label} #{mail['event_id']}] {mail['from']} ({kind})"]
@@ -22,30 +27,30 @@ def mail_header(mail: Mapping[str, Any], reader: str | None = None) -> str:
     return safe_line("".join(parts) + ":")
 
 
-def mail_text(mail: Mapping[str, Any], reader: str | None = None) -> str:
+def mail_text(mail: MailJSON, reader: str | None = None) -> str:
     return f"{mail_header(mail, reader)}\n{BODY_MARGIN}{indented(mail['text'], BODY_MARGIN)}"
 
 
-def sent_text(sent: Mapping[str, Any]) -> str:
+def sent_text(sent: SentJSON) -> str:
     recipients = sent["recipients"]
     if len(recipients) > _MOST_NAMED:
         outcome = f"Sent to {len(recipients)} agents"
     elif recipients:
-        outcome = "Sent to: " + ", ".join(f"{STATUS_ICONS[one['status']]} {one['name']}" for one in recipients)
+        outcome = "Sent to: " + ", ".join(f"{status_icon(one['status'])} {one['name']}" for one in recipients)
     else:
         outcome = "Stored, but sent to nobody: no live agent is a recipient"
     lines = [outcome, f"Event: #{sent['event_id']}"]
     return "\n".join([*lines, f"Bundle: {sent['bundle_id']}"] if "bundle_id" in sent else lines)
 
 
-def masked_text(sent: Mapping[str, Any], remedy: str = "use --keep-secrets") -> str | None:
+def masked_text(sent: SentJSON, remedy: str = "use --keep-secrets") -> str | None:
     """Tells the sender that the message was not stored as typed. `remedy` is how this interface turns that off."""
     if not (count := sent.get("masked")):
         return None
-    return f"Masked {count} credential{'s' * (count > 1)} in the message. To send it as typed, {remedy}."
+    return f"Masked {count_text(count, 'credential')} in the message. To send it as typed, {remedy}."
 
 
-def delay_text(sent: Mapping[str, Any]) -> str | None:
+def delay_text(sent: SentJSON) -> str | None:
     """Names the recipients that the mail will not wake."""
     names = [one["name"] for one in sent["recipients"] if one["waits_for_turn"]]
     return f"Nothing wakes {safe_line(', '.join(names), 200)} now: the mail waits for the next turn." if names else None
