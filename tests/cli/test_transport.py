@@ -76,3 +76,4 @@ def test_everyday_commands_import_nothing_heavy(server, arguments):
     imported = {line.rpartition("|")[2].strip() for line in server.run(command).stderr.splitlines()}
     assert "requests" in imported
     assert not imported & {"django", "mcp", "asyncio", "dataclasses", "subprocess", "tqdm", "pyjson5", "difflib"}
+    assert "hcom_cli.shared.wire" not in imported

@@ -10,10 +10,10 @@ from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, count, event_id, id_or_time, seconds
 from hcom_cli.client import JSON, Client
 from hcom_cli.mail import polls
-from hcom_cli.output import print_json
+from hcom_cli.output import print_json, tell_of_masking
 from hcom_cli.shared.limits import LARGEST_PAGE_ROWS
 from hcom_cli.shared.text.terminal import safe_line
-from hcom_cli.transcripts.upload import sync_transcripts
+from hcom_cli.transcripts.upload import upload_all_transcripts, upload_transcripts
 
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.events import EventJSON
@@ -93,8 +93,9 @@ def read_log(argv: list[str], name: str | None) -> int:
         if bound is not None:
             query[by_id if isinstance(bound, int) else by_time] = bound
     client = client_for(name)
-    if not args.type or "status" in args.type:
-        sync_transcripts(client)
+    if _may_match_transcripts(query):
+        agents = query.get("agent")
+        tell_of_masking(upload_transcripts(client, *agents) if agents else upload_all_transcripts(client))
     if args.wait is not None:
         return _wait_for_one(client, query, args.wait)
     head = client.status()["last_event_id"] if args.follow else 0
@@ -108,6 +109,15 @@ def read_log(argv: list[str], name: str | None) -> int:
     if args.follow:
         _follow(client, {**query, "after": max(head, query.get("after", 0))})
     return 0
+
+
+def _may_match_transcripts(query: JSON) -> bool:
+    """An upload adds only the events of commands and edits, whose type is status and whose status is active."""
+    return (
+        not any(query.get(key) for key in ("id", "thread", "from", "mention", "participant", "intent", "action"))
+        and "status" in map(str.lower, query.get("type", ["status"]))
+        and "active" in map(str.lower, query.get("status", ["active"]))
+    )
 
 
 def _print_event(event: EventJSON) -> int:

@@ -8,7 +8,7 @@ from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, count
 from hcom_cli.output import print_json, tell, tell_of_masking
 from hcom_cli.shared.text.terminal import age_text, safe_line, safe_text
-from hcom_cli.transcripts.upload import sync_transcripts
+from hcom_cli.transcripts.upload import upload_all_transcripts, upload_transcripts
 
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.search import HitJSON
@@ -47,8 +47,8 @@ def _search(parser: Parser, argv: list[str], name: str | None) -> None:
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
     client = client_for(name)
-    if not args.type or "transcript" in args.type:
-        tell_of_masking(sync_transcripts(client, args.agent))
+    if not args.thread and (not args.type or "transcript" in args.type):
+        tell_of_masking(upload_transcripts(client, args.agent) if args.agent else upload_all_transcripts(client))
     filters = {"type": args.type, "agent": args.agent, "thread": args.thread}
     found = client.search(" ".join(args.words), limit=min(args.limit, _LARGEST_PAGE), **filters)
     hits = list(islice(found, args.limit))

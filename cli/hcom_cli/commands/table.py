@@ -3,7 +3,7 @@
 Every hook imports it, so it is plain data: a command's module is imported only when that command runs.
 """
 
-from hcom_cli.hooks.tools import TITLES
+from hcom_cli.tools import NAMES
 
 
 class Command:
@@ -72,7 +72,7 @@ COMMANDS: dict[str, Command] = {
     "bundle diff": Command("bundle.copies:diff", "its saved copies against the working tree, or against another's"),
     "bundle restore": Command("bundle.copies:restore", "write its saved copies into a folder"),
     "bundle export": Command("bundle.copies:export", "write it and its ancestors to one file"),
-    "bundle import": Command("bundle.copies:import_", "read such a file into this server"),
+    "bundle import": Command("bundle.copies:import_", "read such a file into this server", acts=True),
     "handoff": Command("handoff:main", "bundle your latest work and send it as a request", acts=True),
     "start": Command("agents:start", "become an agent"),
     "stop": Command("agents:stop", "stop agents; their mail is kept", acts=True),
@@ -103,7 +103,7 @@ COMMANDS: dict[str, Command] = {
     "tokens devices": Command("tokens:list_devices", "the machines that have enrolled"),
     "tokens revoke": Command("tokens:revoke", "end a token, or all of a device's"),
     "connect": Command("connect:main", "enrol this machine with a team's server"),
-    **{tool: Verbatim("launch:main", f"run {title} as an agent", tool) for tool, title in TITLES.items()},
+    **{tool: Verbatim("launch:main", f"run {tool} as an agent", tool) for tool in NAMES},
 }
 
 

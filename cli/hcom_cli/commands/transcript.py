@@ -8,7 +8,7 @@ from hcom_cli.errors import CliError
 from hcom_cli.output import print_json, tell_of_masking
 from hcom_cli.shared.text.exchanges import exchange_text
 from hcom_cli.shared.text.terminal import age_text, safe_line
-from hcom_cli.transcripts.upload import sync_transcripts
+from hcom_cli.transcripts.upload import upload_all_transcripts, upload_transcripts
 
 _DEFAULT_LAST = 10
 _LARGEST_PAGE = 100
@@ -46,7 +46,7 @@ def read(argv: list[str], name: str | None) -> None:
     _add_view_flags(parser)
     args = parser.read(argv)
     client, agent = (client_for(name), args.agent) if args.agent else agent_client(name)
-    tell_of_masking(sync_transcripts(client, agent))
+    tell_of_masking(upload_transcripts(client, agent))
     positions = args.positions or args.range
     if positions:
         exchanges = list(client.transcript(agent, range=positions, detail=_detail(args)))
@@ -77,7 +77,7 @@ def timeline(argv: list[str], name: str | None) -> None:
     _add_view_flags(parser)
     args = parser.read(argv)
     client = client_for(name)
-    tell_of_masking(sync_transcripts(client))
+    tell_of_masking(upload_all_transcripts(client))
     exchanges = list(islice(client.timeline(**_latest_first(args)), args.last))
     if args.json:
         print_json(exchanges)

@@ -1,7 +1,11 @@
 import json
 import shutil
+from datetime import datetime
 from pathlib import Path
 
+import pytest
+
+from hcom_cli.arguments import id_or_time
 from tests.support.live import SAMPLES
 
 CLAUDE = SAMPLES / "claude" / "transcript.jsonl"
@@ -19,6 +23,42 @@ def test_events_prints_the_latest_oldest_first(server):
     assert len(server.lines("events", "--after", ids[0])) == 24
     assert server.lines("events", "--before", "2001-01-01T00:00:00") == []
     assert "Choose from" in server.hcom("events", "--type", "mesage", status=1).stderr
+
+
+def test_after_and_before_take_an_age(server):
+    sent = server.agent("luna").send("Now")
+    assert texts(server.lines("events", "--type", "message", "--after", "7d")) == ["Now"]
+    assert server.lines("events", "--before", "30m") == []
+    assert server.lines("events", "--after", f"#{sent['event_id']}") == []
+    assert "--after/--after-id: 'last week' is not" in server.hcom("events", "--after", "last week", status=1).stderr
+
+
+@pytest.mark.parametrize(("typed", "seconds"), [("45s", 45), ("30m", 1800), ("1.5H", 5400), ("2w", 14 * 86400)])
+def test_an_age_is_the_time_that_long_ago(monkeypatch, typed, seconds):
+    monkeypatch.setattr("time.time", lambda: 2_000_000_000)
+    assert datetime.fromisoformat(id_or_time(typed)).timestamp() == 2_000_000_000 - seconds
+
+
+def test_an_age_longer_than_any_log_means_all_of_it():
+    assert id_or_time("9" * 400 + "d") == "1970-01-01T00:00:00+00:00"
+
+
+def test_events_uploads_only_the_transcripts_that_its_filters_can_match(server):
+    for name in ("luna", "nova"):
+        (server.cwd / name).write_bytes(b"".join(CLAUDE.read_bytes().splitlines(keepends=True)[:3]))
+        server.hcom("start", "--as", name, "--transcript", name)
+        shutil.copy(CLAUDE, server.cwd / name)
+
+    def editors():
+        return [event["instance"] for event in server.client().events(file="auth.py")]
+
+    server.hcom("events", "--thread", "any")
+    server.hcom("events", "--idle", "luna")
+    assert editors() == []
+    server.hcom("events", "--agent", "luna", "--type", "Status")
+    assert editors() == ["luna"]
+    server.hcom("events")
+    assert editors() == ["luna", "nova"]
 
 
 def test_events_waits_and_follows(server):

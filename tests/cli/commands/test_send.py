@@ -1,3 +1,5 @@
+from tests.bundles.making import GITHUB_TOKEN
+
 """Each form of command that users of the original hcom know, typed into a real shell."""
 
 EVERYONE = {"luna", "nova", "kira", "api-luna", "api-worker", "dev-team-one", "on-call"}
@@ -59,3 +61,14 @@ def test_each_command_reaches_its_recipients(server):
         assert {one["name"] for one in message["recipients"]} == recipients, command
         assert {key: message[key] for key in facts} == facts, command
     assert len(list(me.pages("messages/"))) == len(COMMANDS) + 1
+
+
+def test_a_token_is_masked_and_the_sender_told_unless_it_is_kept(server):
+    luna = server.agent("luna")
+    assert "Masked 1 credential" in server.hcom("send", "--quiet", "--", GITHUB_TOKEN).stderr
+    assert "Masked" not in server.hcom("send", "--keep-secrets", "--", GITHUB_TOKEN).stderr
+    assert "masked" not in server.client().send(GITHUB_TOKEN, keep_secrets=True)
+    server.hcom(
+        "send", "--keep-secrets", "--title", "Key", "--description", "Here", "--events", "1", "--", GITHUB_TOKEN
+    )
+    assert [GITHUB_TOKEN in mail["text"] for mail in luna.inbox()] == [False, True, True, True]
