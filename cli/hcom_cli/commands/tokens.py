@@ -1,7 +1,8 @@
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, TypeVar
+from argparse import Namespace
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from hcom_cli.arguments import Parser
 from hcom_cli.client import Client
@@ -10,8 +11,6 @@ from hcom_cli.shared.text.terminal import date_text, safe_line
 
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.tokens import DeviceJSON, TokenJSON
-
-Credential = TypeVar("Credential", "TokenJSON", "DeviceJSON")
 
 
 def create(argv: list[str], name: str | None) -> None:
@@ -37,7 +36,12 @@ def create(argv: list[str], name: str | None) -> None:
 
 def list_tokens(argv: list[str], name: str | None) -> None:
     parser = Parser("tokens list", "List this device's tokens; on the owner's, every device's.", ["hcom tokens list"])
-    _show(parser, argv, Client.tokens, ["ID", "DEVICE", "FOR", "MADE", "STATE", "LABEL"], _token_row)
+    args = _listing_arguments(parser, argv)
+    tokens = [token for token in Client().tokens() if args.all or not token["revoked_at"]]
+    if args.json:
+        print_json(tokens)
+    else:
+        _print_table([["ID", "DEVICE", "FOR", "MADE", "STATE", "LABEL"], *map(_token_row, tokens)])
 
 
 def _token_row(token: TokenJSON) -> list[str]:
@@ -53,7 +57,12 @@ def _scope(token: TokenJSON) -> str:
 
 def list_devices(argv: list[str], name: str | None) -> None:
     parser = Parser("tokens devices", "List the machines that have enrolled.", ["hcom tokens devices"])
-    _show(parser, argv, Client.devices, ["DEVICE", "ENROLLED", "STATE", "NAME"], _device_row)
+    args = _listing_arguments(parser, argv)
+    devices = [device for device in Client().devices() if args.all or not device["revoked_at"]]
+    if args.json:
+        print_json(devices)
+    else:
+        _print_table([["DEVICE", "ENROLLED", "STATE", "NAME"], *map(_device_row, devices)])
 
 
 def _device_row(device: DeviceJSON) -> list[str]:
@@ -61,21 +70,10 @@ def _device_row(device: DeviceJSON) -> list[str]:
     return [device["id"], date_text(device["created_at"]), state, device["name"]]
 
 
-def _show(
-    parser: Parser,
-    argv: list[str],
-    fetch: Callable[[Client], Iterable[Credential]],
-    heads: list[str],
-    row_of: Callable[[Credential], list[str]],
-) -> None:
+def _listing_arguments(parser: Parser, argv: list[str]) -> Namespace:
     parser.flag("--all", help="include those that have been revoked")
     parser.flag("--json", help="print JSON")
-    args = parser.read(argv)
-    found = [item for item in fetch(Client()) if args.all or not item["revoked_at"]]
-    if args.json:
-        print_json(found)
-    else:
-        _print_table([heads, *map(row_of, found)])
+    return parser.read(argv)
 
 
 def _print_table(rows: Iterable[list[str]]) -> None:

@@ -1,18 +1,18 @@
 """Writing a file so that a reader, or a crash, finds the old content or the new and never a part."""
 
-# pathlib and tempfile are left out, since every hook imports this module and each would slow it.
+# pathlib, tempfile and typing are left out, since every hook imports this module and each would slow it.
 # ruff: noqa: PTH105, PTH107, PTH116, PTH118, PTH120
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from io import BufferedWriter
 
 
 @contextmanager
 def atomic_write(
     path: str | os.PathLike[str], *, mode: int = 0o600, keep_mode: bool = False, sync_folder: bool = False
-) -> Iterator[BinaryIO]:
+) -> Iterator[BufferedWriter]:
     """Yields a draft that takes the place of `path` if the block succeeds, and is removed if it fails.
 
     A link at `path` is replaced, not followed. The file gets `mode` less the umask or, with `keep_mode`, the mode of

@@ -1,6 +1,6 @@
 """The state folder, which the client shares with a server on the same machine. Names are relative to it."""
 
-# pathlib is left out, since importing it would add a fifth to the time of an idle hook.
+# pathlib and typing are left out, since importing either would add a tenth or more to the time of an idle hook.
 # ruff: noqa: PTH100, PTH103, PTH107, PTH110, PTH111, PTH118, PTH120, PTH123
 
 import fcntl
@@ -8,9 +8,13 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from hcom_cli.shared.atomic import atomic_write
+
+# mypy takes this name as true.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # Written by `hcom-server serve`, and by `hcom connect`. Each holds a url and a token.
 LOCAL_SERVER = "local-server.json"
@@ -38,7 +42,7 @@ def file_name(text: str) -> str:
     return "".join(c if c.isascii() and (c.isalnum() or c in "-_") else f"%{ord(c):x}." for c in text)[:200]
 
 
-def read_json(name: str) -> dict[str, Any]:
+def read_json(name: str) -> "dict[str, Any]":
     """An absent file is an empty one."""
     path = os.path.join(state_dir(), name)
     try:
@@ -50,7 +54,7 @@ def read_json(name: str) -> dict[str, Any]:
         raise OSError(f"{path} is damaged. Delete it.") from None
 
 
-def write_json(name: str, value: dict[str, Any]) -> None:
+def write_json(name: str, value: "dict[str, Any]") -> None:
     write_private(name, json.dumps(value).encode())
 
 
@@ -67,7 +71,7 @@ def remove(name: str) -> None:
 
 @contextmanager
 def locked(name: str, *, wait: bool = True) -> Iterator[bool]:
-    """Holds a lock that the system frees if we die. Without `wait`, yields whether we got it."""
+    """Holds a lock that the system frees if we die. Without `wait`, yields whether the lock was free."""
     descriptor = os.open(path_of(f"locks/{file_name(name)}"), os.O_RDWR | os.O_CREAT, 0o600)
     try:
         try:

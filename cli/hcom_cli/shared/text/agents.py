@@ -8,12 +8,12 @@ from hcom_cli.shared.text.terminal import duration_text, safe_line
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.agents import AgentJSON
 
-STATUS_ICONS = {"active": "▶", "listening": "◉", "blocked": "■", "inactive": "○", "stopped": "×", "people": "☺"}
+_STATUS_ICONS = {"active": "▶", "listening": "◉", "blocked": "■", "inactive": "○", "stopped": "×", "people": "☺"}
 
 
 def status_icon(status: str) -> str:
     """A newer server may have a status that this release does not know."""
-    return STATUS_ICONS.get(status, "?")
+    return _STATUS_ICONS.get(status, "?")
 
 
 def agents_text(agents: Sequence[AgentJSON], *, verbose: bool = False) -> str:
