@@ -3,12 +3,13 @@
 Building SQL takes Django far longer than the database takes to run it, and a send runs eight statements or more.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
-from itertools import islice
-from typing import Any, cast
+from itertools import count, islice
+from typing import Any, NamedTuple, cast
 
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
@@ -31,49 +32,83 @@ def _cursor() -> Any:
     return cursor
 
 
-class Prepared:
-    """Decorates a function that builds a queryset or an `update`.
+class _Compiled(NamedTuple):
+    sql: str
+    parameters: Sequence[Any]
+    compiler: Any
+    converters: Any
 
-    Its arguments are strings, numbers and times, or lists of them.
+
+# What the SQL depends on, for one argument: how many values it has, or None for None.
+_Size = int | None
+
+
+class Prepared:
+    """Decorates a function that builds a queryset or an `update`, and gives what the plain ORM would.
+
+    Its arguments are strings, numbers, times or None, or lists of them. The function gets placeholders for those, so
+    it may put them in a query but cannot compute with them. Each statement needs a case in `test_statements.py`.
     """
 
     def __init__(self, build: Callable[..., QuerySet[Any, Any] | UpdateQuery]) -> None:
-        self._build = build
+        self.build = build
         self._compiled = cache(self._compile)
 
-    def _compile(self, shape: tuple[int, ...]) -> tuple[str, Sequence[Any], Any, Any]:
-        slots = map(_Slot, range(sum(shape)))
-        built = self._build(*(RawSQL(", ".join(["%s"] * size), list(islice(slots, size))) for size in shape))
+    def _compile(self, sizes: tuple[_Size, ...]) -> _Compiled | None:
+        """None if the ORM can tell that no row matches."""
+        slots = map(_Slot, count())
+        built = self.build(*(_placeholder(size, slots) for size in sizes))
         compiler = (built.query if isinstance(built, QuerySet) else built).get_compiler(DEFAULT_DB_ALIAS)
-        sql, parameters = compiler.as_sql()
-        return sql, parameters, compiler, compiler.get_converters([column[0] for column in compiler.select or ()])
+        try:
+            sql, parameters = compiler.as_sql()
+        except EmptyResultSet:
+            return None
+        converters = compiler.get_converters([column[0] for column in compiler.select or ()])
+        return _Compiled(sql, parameters, compiler, converters)
 
     def rows(self, *arguments: Any) -> list[Sequence[Any]]:
         with _cursor() as cursor:
-            compiler, converters = self._execute(cursor, arguments)
+            if (compiled := self._execute(cursor, arguments)) is None:
+                return []
             rows = cursor.fetchall()
-        return list(compiler.apply_converters(rows, converters) if converters else rows)
+        return list(compiled.compiler.apply_converters(rows, compiled.converters) if compiled.converters else rows)
 
     def run(self, *arguments: Any) -> int:
         """Returns how many rows the update changed."""
         with _cursor() as cursor:
-            self._execute(cursor, arguments)
-            return int(cursor.rowcount)
+            return int(cursor.rowcount) if self._execute(cursor, arguments) else 0
 
-    def _execute(self, cursor: Any, arguments: Sequence[Any]) -> tuple[Any, Any]:
-        shape, values = [], []
+    def _execute(self, cursor: Any, arguments: Sequence[Any]) -> _Compiled | None:
+        sizes: list[_Size] = []
+        values: list[Any] = []
         for argument in arguments:
-            # A list is padded to a power of two, so that a few statements serve lists of every length.
-            size = 1 << (len(argument) - 1).bit_length() if isinstance(argument, list) else 1
-            shape.append(size)
-            if isinstance(argument, list):
-                values += argument + [None] * (size - len(argument))
-            else:
-                is_time = isinstance(argument, datetime)
-                values.append(cursor.db.ops.adapt_datetimefield_value(argument) if is_time else argument)
-        sql, parameters, compiler, converters = self._compiled(tuple(shape))
-        cursor.execute(sql, [values[p] if isinstance(p, _Slot) else p for p in parameters])
-        return compiler, converters
+            if argument is None:
+                sizes.append(None)
+                continue
+            items = _padded(argument) if isinstance(argument, list) else [argument]
+            sizes.append(len(items))
+            values += items
+        adapt_time = cursor.db.ops.adapt_datetimefield_value
+        values = [adapt_time(value) if isinstance(value, datetime) else value for value in values]
+        if compiled := self._compiled(tuple(sizes)):
+            cursor.execute(compiled.sql, [values[p] if isinstance(p, _Slot) else p for p in compiled.parameters])
+        return compiled
+
+
+def _placeholder(size: _Size, slots: Iterator[_Slot]) -> RawSQL | list[Any] | None:
+    """None and an empty list go to the ORM as they are, since it writes other SQL for them, such as IS NULL."""
+    if size is None:
+        return None
+    return RawSQL(", ".join(["%s"] * size), list(islice(slots, size))) if size else []
+
+
+def _padded(values: list[Any]) -> list[Any]:
+    """To a power of two, so that a few statements serve lists of every length. One NULL would make NOT IN false."""
+    values = [value for value in values if value is not None]
+    if not values:
+        return []
+    size = 1 << (len(values) - 1).bit_length()
+    return values + [values[-1]] * (size - len(values))
 
 
 def update(rows: QuerySet[Any], **values: Any) -> UpdateQuery:
@@ -97,7 +132,7 @@ def insert(rows: Sequence[models.Model], *, set_ids: bool = False) -> None:
         return
     connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _insertion(type(rows[0]))
-    values = [[field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields] for row in rows]
+    values = [[field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields] for row in rows]
     with _cursor() as cursor:
         if set_ids:
             for row, row_values in zip(rows, values, strict=True):
