@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import stat
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,23 +13,51 @@ from django.core.exceptions import ImproperlyConfigured
 
 from hcom_cli.shared import state
 
+_SECRET_KEY_FILE = "secret-key"
+_SQLITE_FILE = "store.sqlite3"
+_OPEN_TO_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
-def prepare_state_dir() -> Path:
-    folder = Path(state.state_dir())
+
+def state_dir() -> Path:
+    return Path(state.state_dir())
+
+
+def prepare_state_dir() -> None:
+    """Makes the folder private, with a secret key in it. A folder that others may depend on is left as it is."""
+    folder = state_dir()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if folder.stat().st_mode & 0o077:
+    if folder.stat().st_mode & _OPEN_TO_OTHERS:
+        if reason := _sign_of_sharing(folder):
+            raise ImproperlyConfigured(
+                f"The state folder must be private, but {folder} is shared: {reason}. "
+                f"Set HCOM_DIR to a folder of its own, such as {folder / 'hcom'}."
+            )
         folder.chmod(0o700)
-    return folder
+    if not os.environ.get("HCOM_SECRET_KEY"):
+        with state.locked(_SECRET_KEY_FILE):
+            if not (folder / _SECRET_KEY_FILE).exists():
+                state.write_private(_SECRET_KEY_FILE, secrets.token_urlsafe(48).encode())
 
 
-def secret_key(folder: Path) -> str:
-    if given := os.environ.get("HCOM_SECRET_KEY"):
-        return given
-    with state.locked("secret-key"):
-        file = folder / "secret-key"
-        if not file.exists():
-            state.write_private(str(file), secrets.token_urlsafe(48).encode())
-        return file.read_text().strip()
+def _sign_of_sharing(folder: Path) -> str | None:
+    """None for a folder that is fresh from `mkdir`, that only the client has used, or that holds a server's state."""
+    facts = folder.stat()
+    if facts.st_uid != os.geteuid():
+        return "it belongs to another user"
+    has_served = (folder / _SQLITE_FILE).exists() or (folder / state.LOCAL_SERVER).exists()
+    if has_served and not facts.st_mode & stat.S_ISVTX:
+        return None
+    if facts.st_mode & (stat.S_IWOTH | stat.S_ISVTX):
+        return "other users can write in it"
+    for entry in sorted(folder.iterdir()):
+        if entry.lstat().st_mode & _OPEN_TO_OTHERS:
+            return f"it holds {entry.name!r}, which is open to other users"
+    return None
+
+
+def secret_key() -> str:
+    prepare_state_dir()
+    return os.environ.get("HCOM_SECRET_KEY") or (state_dir() / _SECRET_KEY_FILE).read_text().strip()
 
 
 def database(folder: Path) -> dict[str, Any]:
@@ -39,7 +68,7 @@ def database(folder: Path) -> dict[str, Any]:
         # FULL: a commit is on disk before it is confirmed. Deleted text is overwritten, for the sake of redaction.
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON"
         options = {"init_command": pragmas, "transaction_mode": "IMMEDIATE", "timeout": 5}
-        return {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "store.sqlite3", "OPTIONS": options, **lasting}
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / _SQLITE_FILE, "OPTIONS": options, **lasting}
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("HCOM_DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
     if not find_spec("psycopg"):

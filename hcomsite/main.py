@@ -3,7 +3,7 @@
 import os
 import sys
 
-from hcom_cli import __version__
+from hcom_cli.shared import __version__
 
 _HELP = """\
 usage: hcom-server COMMAND ...
@@ -21,6 +21,10 @@ commands:
 `hcom-server COMMAND --help` says more."""
 
 
+def _only_asks_for_help(arguments: list[str]) -> bool:
+    return arguments[0] in ("help", "version") or not {"-h", "--help", "--version"}.isdisjoint(arguments)
+
+
 def main() -> int:
     # The database, its side files and backups hold private text, whatever the shell's umask is.
     os.umask(0o077)
@@ -33,10 +37,13 @@ def main() -> int:
     from django.core.management import execute_from_command_line
     from django.db import OperationalError
 
+    from hcomsite.environment import prepare_state_dir
     from messaging.lib.errors import Refused
 
     try:
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+        if not _only_asks_for_help(sys.argv[1:]):
+            prepare_state_dir()
         execute_from_command_line(["hcom-server", *sys.argv[1:]])
     except Refused as refusal:
         sys.exit(f"Error: {refusal.detail} {refusal.hint}".rstrip())

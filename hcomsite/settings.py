@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import django_stubs_ext
+from django.utils.functional import SimpleLazyObject
 
-from hcom_cli import __version__
+from hcom_cli.shared import __version__
 from hcomsite import environment
 
 # Lets annotations such as ModelAdmin[Agent] be evaluated.
@@ -13,13 +14,14 @@ django_stubs_ext.monkeypatch()
 _PACKAGE = Path(__file__).resolve().parent
 _public_url = environment.public_url()
 
-HCOM_DIR = environment.prepare_state_dir()
+HCOM_DIR = environment.state_dir()
 HCOM_WAKE_FILE = HCOM_DIR / "wake"
 HCOM_PUBLIC_URL = _public_url.geturl() if _public_url else None
 HCOM_RATE_LIMIT = environment.whole_number("HCOM_RATE_LIMIT", 600)
 
 DEBUG = False
-SECRET_KEY = environment.secret_key(HCOM_DIR)
+# Lazy, so that loading the settings writes nothing.
+SECRET_KEY = SimpleLazyObject(environment.secret_key)
 DATABASES = {"default": environment.database(HCOM_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 ROOT_URLCONF = "hcomsite.urls"
