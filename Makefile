@@ -2,11 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 DEV_INSTALLED := .venv/installed-dev
-PYTEST := $(BIN)/pytest -n auto --ignore tests/faults --ignore tests/install
+PYTEST := $(BIN)/pytest -n auto --ignore tests/faults --ignore tests/install --ignore tests/upgrade
 # The checks load the settings, which must not touch the developer's own state folder.
 SCRATCH := HCOM_DIR=.cache/state HCOM_DATABASE_URL=
 
-.PHONY: run install test test-postgres test-agents test-faults test-install check schema pins bench
+.PHONY: run install test test-postgres test-agents test-faults test-install test-upgrade check schema pins bench
 
 run: $(INSTALLED)
 	$(BIN)/hcom-server serve $(ARGS)
@@ -28,12 +28,16 @@ test-faults: $(DEV_INSTALLED)
 test-install: $(DEV_INSTALLED)
 	$(BIN)/pytest tests/install $(ARGS)
 
+test-upgrade: $(DEV_INSTALLED)
+	$(BIN)/python -m tests.support.postgres $(BIN)/pytest tests/upgrade $(ARGS)
+
 bench: $(DEV_INSTALLED)
 	$(BIN)/python -m tests.benchmarks.run $(ARGS)
 
 check: $(DEV_INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --cache-dir .cache/import-linter
 	$(SCRATCH) $(BIN)/mypy
 	$(SCRATCH) $(BIN)/hcom-server makemigrations --check --dry-run
 	$(SCRATCH) $(BIN)/hcom-server spectacular --validate --fail-on-warn --file .cache/openapi.yaml

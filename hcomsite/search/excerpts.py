@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from hcom_cli.shared.text.terminal import safe_text
 from hcom_cli.shared.wire.search import PieceJSON
-from messaging.lib.search_index import words_of  # noqa: F401 (until the admin has moved)
 
 _ENDING = re.compile(r"(?<=\w{3})(?:(?<=(\w))\1?(?:ing|ed)|ations?|ions?|ies|es|ly|[sey])$")
 _LEAD, _LENGTH = 60, 220

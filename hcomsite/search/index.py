@@ -6,8 +6,6 @@ To change an index, write a new migration with its own SQL. Searches use `messag
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from messaging.lib.search_index import matching_keys, scrub  # noqa: F401 (until the admin has moved)
-
 # PostgreSQL's index gives all matches at once and in no order. So each row also holds the number of its run of ids
 # as a word, and a search reads run after run, from the newest, until it has enough.
 _RUN_LENGTH = 8192

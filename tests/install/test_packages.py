@@ -1,5 +1,6 @@
 """Installs each package into a new virtual environment, and uses it far from the checkout. Needs the package index."""
 
+import json
 import os
 import subprocess
 import sys
@@ -9,9 +10,9 @@ import pytest
 from tests.support.live import ROOT, Machine, Server
 
 
-def install(folder, requirement):
+def install(folder, requirement, *, pinned=True):
     subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-    pip = [folder / "bin/pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt"]
+    pip = [folder / "bin/pip", "install", "--quiet", *(["--constraint", ROOT / "constraints.txt"] if pinned else [])]
     subprocess.run([*pip, requirement], check=True)
     return folder / "bin"
 
@@ -25,14 +26,24 @@ def git_url(tmp_path):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_server_package_holds_everything(tmp_path, source):
-    commands = install(tmp_path / "venv", source(tmp_path))
+# Users install with no pins, and so get the newest libraries that pyproject.toml allows.
+@pytest.mark.parametrize(("source", "pinned"), [(wheel, True), (git_url, False)], ids=["wheel", "git_with_no_pins"])
+def test_the_server_package_holds_everything(tmp_path, source, pinned):
+    commands = install(tmp_path / "venv", source(tmp_path), pinned=pinned)
     with Server(tmp_path / "server", postgres=False, commands=commands) as server:
         server.start()
         server.hcom("start", "--as", "luna")
         server.hcom("send", "@luna", "--title", "Installed", "--description", "It works", "--", "Hi")
         assert "Title: Installed" in server.hcom("listen", "0", "--name", "luna").stdout
+        assert "Installed" in server.hcom("search", "installed").stdout
+        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+        with server.spawn("mcp", stdin=subprocess.PIPE) as mcp:
+            print(
+                json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
+                file=mcp.stdin,
+                flush=True,
+            )
+            assert "tools" in json.loads(mcp.stdout.readline())["result"]["capabilities"]
         assert "body" in server.http("GET", "/static/admin/css/base.css").text
         cookies = server.http("GET", server.login_link.removeprefix(server.url), allow_redirects=False).cookies
         for path, expected in (("/", "Installed"), ("/admin/", "Messages"), ("/api/docs/", "swagger")):
