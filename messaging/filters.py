@@ -15,9 +15,10 @@ from django.http import QueryDict
 from messaging import limits
 from messaging.callers import BIGBOSS
 from messaging.lib.errors import Refused
-from messaging.lib.id_filters import Named, among, few_ids
+from messaging.lib.id_filters import IdColumn, few_ids, id_in
+from messaging.lib.parameters import refuse_unknown_parameters
 from messaging.models import Delivery, Event, EventType, Intent, Status, Thread
-from messaging.selectors.agents import agents_called
+from messaging.selectors.agents import agents_called, written_by
 from messaging.selectors.events import last_event_id
 
 Rows = TypeVar("Rows", bound=QuerySet[Any, Any])
@@ -29,8 +30,7 @@ def apply_filters(
 ) -> Rows:
     """Narrow `rows`. An unknown filter or a bad value is refused; `ignore` names the other parameters."""
     known = filterset.base_filters
-    if unknown := [name for name in query if name not in known and name not in ignore]:
-        raise Refused("unknown_filter", f"There is no filter {unknown[0]!r}.", f"Use {', '.join(known)}.")
+    refuse_unknown_parameters(query, known, ignore=ignore)
     # A FilterSet copies every filter and builds a form for each request, which takes longer than the query.
     for name in query.keys() & known.keys():
         field = known[name].field
@@ -75,7 +75,7 @@ class AnyOf(filters.Filter):  # type: ignore[misc]
 
 class _Involving(AnyOf):
     def filter(self, qs: Rows, value: list[str]) -> Rows:
-        # Its conditions gather ids one after another. Unbounded, a later one could show event 8 while 7 is missed.
+        # The conditions gather ids one after another. Unbounded, a later one could show event 8 while 7 is missed.
         return super().filter(qs.filter(pk__lte=last_event_id()), value) if value else qs
 
 
@@ -94,27 +94,25 @@ class _TimeFilter(filters.IsoDateTimeFilter):  # type: ignore[misc]
             return qs
         # Times are not in the order of ids, since a transcript's events keep their own.
         within = Q(**{f"timestamp__{self.lookup_expr}": value.astimezone(UTC)})
-        ids = few_ids(Named(Event.objects.filter(within)))
+        ids = few_ids(IdColumn(Event.objects.filter(within)))
         return qs.filter(within if ids is None else Q(pk__in=ids))
 
 
 def _by(typed: str) -> Q:
-    name, _, device_id = typed.removeprefix("@").partition(":")
-    names = {agent.name for agent in agents_called(typed)} or {name}
-    return Q(actor__in=names, device=device_id.upper()) if device_id else Q(actor__in=names)
+    return written_by(typed, "actor", "device")
 
 
-def _received(typed: str) -> Named:
+def _received(typed: str) -> IdColumn:
     recipient = Q(agent=None) if typed.removeprefix("@").lower() == BIGBOSS else Q(agent__in=agents_called(typed))
-    return Named(Delivery.objects.filter(recipient), "message_id")
+    return IdColumn(Delivery.objects.filter(recipient), "message_id")
 
 
-def _sent(typed: str) -> Named:
-    return Named(Event.objects.filter(_by(typed), type=EventType.MESSAGE))
+def _sent(typed: str) -> IdColumn:
+    return IdColumn(Event.objects.filter(_by(typed), type=EventType.MESSAGE))
 
 
 def _has_member(typed: str) -> Q:
-    return among(Named(Thread.members.through.objects.filter(agent__in=agents_called(typed)), "thread_id"))
+    return id_in(IdColumn(Thread.members.through.objects.filter(agent__in=agents_called(typed)), "thread_id"))
 
 
 def _edited(path: str) -> Q:
@@ -142,10 +140,10 @@ class EventFilter(filters.FilterSet):  # type: ignore[misc]
     intent = AnyOf(lambda intent: Q(message__intent=intent), allowed=Intent.values)
     reply_to = IdFilter(field_name="message__reply_to", help_text="Replies to this message.")
     mention = _Involving(
-        lambda name: among(_received(name), in_id_order=True), help_text="Messages to this agent, or to bigboss."
+        lambda name: id_in(_received(name), in_id_order=True), help_text="Messages to this agent, or to bigboss."
     )
     participant = _Involving(
-        lambda name: among(_received(name), _sent(name), in_id_order=True),
+        lambda name: id_in(_received(name), _sent(name), in_id_order=True),
         help_text="Messages from or to this agent.",
     )
     status = AnyOf(lambda status: Q(status=status), allowed=Status.values)

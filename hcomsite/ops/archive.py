@@ -3,8 +3,6 @@
 import base64
 import gzip
 import hashlib
-import os
-import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import Any
 
 import orjson
 
+from hcom_cli.shared.atomic import atomic_write
 from messaging.lib.errors import Refused
 
 FORMAT, VERSION = "hcom-backup", 1
@@ -37,27 +36,13 @@ def write(path: Path, header: dict[str, Any], records: Iterable[Any]) -> None:
         raise Refused("not_a_backup", f"{path} exists and is not a backup, so it was left alone.", "Name a new file.")
     if not path.parent.is_dir():
         raise Refused("no_folder", f"There is no folder {path.parent}.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
-        draft = Path(folder, "draft")
-        draft.touch(0o600)
-        with gzip.open(draft, "wb", compresslevel=4) as file:
-            file.write(first := _line({"format": FORMAT, "version": VERSION, **header}))
-            checksum = hashlib.sha256(first)
-            for line in map(_line, records):
-                file.write(line)
-                checksum.update(line)
-            file.write(_line({"sha256": checksum.hexdigest()}))
-        _sync(draft)
-        draft.replace(path)
-    _sync(path.parent)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    with atomic_write(path, sync_folder=True) as raw, gzip.GzipFile("", "wb", compresslevel=4, fileobj=raw) as file:
+        file.write(first := _line({"format": FORMAT, "version": VERSION, **header}))
+        checksum = hashlib.sha256(first)
+        for line in map(_line, records):
+            file.write(line)
+            checksum.update(line)
+        file.write(_line({"sha256": checksum.hexdigest()}))
 
 
 def verify(path: Path) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import Model
 from django.utils import timezone
 
-from hcom_cli import __version__
+from hcom_cli.shared import __version__
 from hcomsite.ops import archive
 from hcomsite.ops.tables import applied_migrations, columns_of, models_after
 

@@ -10,7 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from hcomsite.ops import archive, first_start
 from hcomsite.ops.tables import Migrations, applied_migrations, columns_of, models_after
-from hcomsite.serving.process import being_the_server
+from hcomsite.serving.process import server_lock
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
 
@@ -27,7 +27,7 @@ def restore(path: Path) -> Counter[str]:
     """Load a backup into an empty store, all of it or none. Returns the rows in each table."""
     migrations = [(app, name) for app, name in archive.verify(path)["migrations"]]
     tables = {model._meta.db_table: model for model in models_after(migrations)}
-    with being_the_server():
+    with server_lock():
         _check_empty()
         _migrate_to(migrations)
         try:

@@ -12,6 +12,7 @@ from hcomsite.search.sources import TYPES
 from messaging.lib.api.base import Endpoint
 from messaging.lib.api.schema import documented
 from messaging.lib.errors import Refused
+from messaging.lib.parameters import refuse_unknown_parameters
 
 
 class SearchQuery(serializers.Serializer[Any]):
@@ -27,8 +28,7 @@ class SearchQuery(serializers.Serializer[Any]):
 
 def parse_search(given: QueryDict) -> dict[str, Any]:
     parser = SearchQuery(data=given)
-    if unknown := [name for name in given if name not in parser.fields]:
-        raise Refused("unknown_filter", f"There is no filter {unknown[0]!r}.", f"Use {', '.join(parser.fields)}.")
+    refuse_unknown_parameters(given, parser.fields)
     if not parser.is_valid():
         name, faults = next(iter(parser.errors.items()))
         raise Refused(

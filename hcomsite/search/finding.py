@@ -37,7 +37,7 @@ class _Match(NamedTuple):
     key: int
 
 
-class _Look(NamedTuple):
+class _Matches(NamedTuple):
     matches: list[_Match]
     # Where to go on once all these are shown; 0 if there are no more.
     rest_below: int
@@ -59,31 +59,31 @@ def search(
     if not (words := words_of(query)):
         return Found([], None)
     bounds = [int(bound) for bound in cursor.split(".")] if cursor else [_START] * len(SOURCES)
-    looks = [
-        _look(place, words, source.owners(caller, agent, thread), bounds[place], limit)
+    per_source = [
+        _matches_in(place, words, source.owners(caller, agent, thread), bounds[place], limit)
         if bounds[place] and (not types or source.type in types)
-        else _Look([], 0)
+        else _Matches([], 0)
         for place, source in enumerate(SOURCES)
     ]
-    shown = list(islice(heapq.merge(*(look.matches for look in looks), reverse=True), limit))
+    shown = list(islice(heapq.merge(*(found.matches for found in per_source), reverse=True), limit))
     hits: dict[tuple[int, int], HitJSON] = {}
-    for place, look in enumerate(looks):
+    for place, found in enumerate(per_source):
         keys = [match.key for match in shown if match.source == place]
-        bounds[place] = look.rest_below if len(keys) == len(look.matches) else min(keys, default=bounds[place])
+        bounds[place] = found.rest_below if len(keys) == len(found.matches) else min(keys, default=bounds[place])
         hits |= {(place, key): hit for key, hit in _present(SOURCES[place], keys, words, caller).items()}
     # Several steps of one exchange may match. The earliest stands for it.
     distinct = {hit["page"]: hit for match in shown if (hit := hits.get((match.source, match.key)))}
     return Found(list(distinct.values()), ".".join(map(str, bounds)) if any(bounds) else None)
 
 
-def _look(place: int, words: Sequence[str], owners: QuerySet[Any] | None, below: int, limit: int) -> _Look:
+def _matches_in(place: int, words: Sequence[str], owners: QuerySet[Any] | None, below: int, limit: int) -> _Matches:
     source = SOURCES[place]
     if owners is not None and not (below := source.worth_reading_below(below, owners)):
-        return _Look([], 0)
+        return _Matches([], 0)
     examined = limit + 1 if owners is None else _MATCHES_EXAMINED
     keys = matching_keys(source.index, words, below=below, limit=examined)
     rows = source.rows(keys, owners).values_list(source.facts["timestamp"], source.index.key)[: limit + 1]
-    return _Look([_Match(when, place, key) for when, key in rows], keys[-1] if len(keys) == examined else 0)
+    return _Matches([_Match(when, place, key) for when, key in rows], keys[-1] if len(keys) == examined else 0)
 
 
 def _present(source: Source, keys: list[int], words: Sequence[str], caller: Caller) -> dict[int, HitJSON]:

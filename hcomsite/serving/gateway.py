@@ -10,11 +10,11 @@ from typing import IO, Any
 
 from hcomsite.serving.background import run_background_work
 from hcomsite.serving.pool import DjangoPool, Reply
-from hcomsite.serving.waiting import Ringer, Waiter
+from hcomsite.serving.waiting import Waiter, Waker
 from messaging.lib.api.errors import present_refusal
 from messaging.lib.api.wire import to_json
 from messaging.lib.errors import Refused
-from messaging.lib.wakeups import EVERYONE, WAITER_ENVIRON_KEY, switchboard
+from messaging.lib.wakeups import EVERYONE, WAITER_ENVIRON_KEY, registry
 from messaging.limits import MIB
 
 Receive = Callable[[], Awaitable[Any]]
@@ -33,7 +33,7 @@ class Gateway:
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            await self._live(receive, send)
+            await self._run_lifespan(receive, send)
         elif scope["type"] == "http":
             with SpooledTemporaryFile(_LARGEST_BODY_IN_MEMORY) as body, suppress(ConnectionAbortedError):
                 try:
@@ -52,17 +52,17 @@ class Gateway:
         self, scope: Any, body: IO[bytes], extra: dict[str, Any], receive: Receive, send: Send
     ) -> None:
         began, is_streaming = time.monotonic(), False
-        departure: asyncio.Task[None] | None = None
+        disconnect: asyncio.Task[None] | None = None
         waiter = extra[WAITER_ENVIRON_KEY] = Waiter()
         # Before authentication, so that a token revoked just after it still ends the wait.
-        switchboard.watch(waiter, EVERYONE)
+        registry.watch(waiter, EVERYONE)
         try:
             while not waiter.client_left:
-                waiter.hold, waiter.found, waiter.rung, waiter.must_start_again = None, None, False, False
+                waiter.reset()
                 reply = await self._pool.handle(scope, body, extra)
                 if (hold := waiter.hold) is None or reply.status != 200:
                     break
-                departure = departure or asyncio.create_task(_notice_departure(receive, waiter))
+                disconnect = disconnect or asyncio.create_task(_notice_disconnect(receive, waiter))
                 if hold.resume_after is not None:
                     if not is_streaming:
                         await send({"type": "http.response.start", "status": 200, "headers": reply.headers})
@@ -72,20 +72,20 @@ class Gateway:
                 if self._is_closing:
                     break
                 await waiter.sleep(began + hold.seconds - time.monotonic())
-                if waiter.found and not waiter.must_start_again:
-                    reply.body = waiter.found
+                if waiter.fetched_body and not waiter.must_start_again:
+                    reply.body = waiter.fetched_body
                     break
                 if self._is_closing or (not is_streaming and time.monotonic() >= began + hold.seconds):
                     break
         finally:
-            switchboard.forget(waiter)
-            if departure:
-                departure.cancel()
+            registry.forget(waiter)
+            if disconnect:
+                disconnect.cancel()
         await (send({"type": "http.response.body"}) if is_streaming else _send_whole(send, reply))
 
-    async def _live(self, receive: Receive, send: Send) -> None:
+    async def _run_lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
-        switchboard.ring = Ringer(self._pool)
+        registry.on_wake = Waker(self._pool)
         for signal_number in (signal.SIGTERM, signal.SIGINT):
             self._end_waits_on(signal_number)
         background = asyncio.create_task(run_background_work(self._pool))
@@ -100,7 +100,7 @@ class Gateway:
 
         def handle(number: int, frame: Any) -> None:
             self._is_closing = True
-            loop.call_soon_threadsafe(switchboard.wake, [EVERYONE])
+            loop.call_soon_threadsafe(registry.wake, [EVERYONE])
             if callable(uvicorns_handler):
                 uvicorns_handler(number, frame)
 
@@ -126,10 +126,10 @@ async def _read_body(scope: Any, receive: Receive, body: IO[bytes]) -> int:
     return length
 
 
-async def _notice_departure(receive: Receive, waiter: Waiter) -> None:
+async def _notice_disconnect(receive: Receive, waiter: Waiter) -> None:
     await receive()
     waiter.client_left = True
-    waiter.rouse()
+    waiter.end_sleep()
 
 
 async def _send_whole(send: Send, reply: Reply) -> None:

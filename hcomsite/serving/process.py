@@ -36,7 +36,7 @@ def record_server(url: str) -> None:
 
 
 @contextmanager
-def being_the_server() -> Iterator[None]:
+def server_lock() -> Iterator[None]:
     """Refuses if this folder has a server already."""
     with state.locked(_LOCK, wait=False) as is_ours:
         if not is_ours:

@@ -12,72 +12,77 @@ from messaging.lib.wakeups import Hold
 
 
 class Waiter:
-    """One request's place on the switchboard."""
+    """One request that may wait."""
 
     def __init__(self) -> None:
         self.hold: Hold | None = None
-        self.rung = False
+        self.was_woken = False
         self.must_start_again = False
-        # The body that a shared look found for this request.
-        self.found: bytes | None = None
+        # The body that a batch fetched for this request.
+        self.fetched_body: bytes | None = None
         self.client_left = False
         self._sleep: asyncio.Future[None] | None = None
+
+    def reset(self) -> None:
+        """Before each run of the request."""
+        self.hold = self.fetched_body = None
+        self.was_woken = self.must_start_again = False
 
     @property
     def is_asleep(self) -> bool:
         return self._sleep is not None and not self._sleep.done()
 
-    def rouse(self) -> None:
+    def end_sleep(self) -> None:
         if self._sleep and not self._sleep.done():
             self._sleep.set_result(None)
 
-    def ring(self) -> None:
-        self.rung = True
-        self.rouse()
+    def wake(self) -> None:
+        self.was_woken = True
+        self.end_sleep()
 
     async def sleep(self, seconds: float) -> None:
-        if self.rung or self.client_left:
+        if self.was_woken or self.client_left:
             return
         loop = asyncio.get_running_loop()
         self._sleep = loop.create_future()
-        timer = loop.call_later(seconds, self.rouse)
+        timer = loop.call_later(seconds, self.end_sleep)
         try:
             await self._sleep
         finally:
             timer.cancel()
 
 
-class Ringer:
-    """Wakes waiters. Those that wait for the same kind of thing share one look at the database."""
+class Waker:
+    """Wakes waiters. Those whose holds have the same `fetch_batch` share one query."""
 
     def __init__(self, pool: DjangoPool) -> None:
         self._pool = pool
         self._loop = asyncio.get_running_loop()
-        self._looks: set[asyncio.Task[None]] = set()
+        self._fetches: set[asyncio.Task[None]] = set()
 
     def __call__(self, waiters: set[Waiter], start_again: bool) -> None:
-        self._loop.call_soon_threadsafe(self._ring, waiters, start_again)
+        self._loop.call_soon_threadsafe(self._wake, waiters, start_again)
 
-    def _ring(self, waiters: set[Waiter], start_again: bool) -> None:
-        sharing: defaultdict[Callable[..., Any], list[tuple[Waiter, Hold]]] = defaultdict(list)
+    def _wake(self, waiters: set[Waiter], start_again: bool) -> None:
+        batches: defaultdict[Callable[..., Any], list[tuple[Waiter, Hold]]] = defaultdict(list)
         for waiter in waiters:
             waiter.must_start_again |= start_again
-            if waiter.hold and waiter.hold.look and waiter.is_asleep and not start_again:
-                sharing[waiter.hold.look].append((waiter, waiter.hold))
+            if waiter.hold and waiter.hold.fetch_batch and waiter.is_asleep and not start_again:
+                batches[waiter.hold.fetch_batch].append((waiter, waiter.hold))
             else:
-                waiter.ring()
-        for look, group in sharing.items():
-            task = self._loop.create_task(self._look(look, group))
-            self._looks.add(task)
-            task.add_done_callback(self._looks.discard)
+                waiter.wake()
+        for fetch_batch, group in batches.items():
+            task = self._loop.create_task(self._fetch(fetch_batch, group))
+            self._fetches.add(task)
+            task.add_done_callback(self._fetches.discard)
 
-    async def _look(self, look: Callable[..., Any], group: list[tuple[Waiter, Hold]]) -> None:
+    async def _fetch(self, fetch_batch: Callable[..., Any], group: list[tuple[Waiter, Hold]]) -> None:
         bodies = {}
         try:
-            bodies = await self._pool.call(look, list({hold.subject for _, hold in group}))
+            bodies = await self._pool.call(fetch_batch, list({hold.batch_key for _, hold in group}))
         except DatabaseError:
             pass  # Each request runs again by itself, and reports the failure to its client.
         finally:
             for waiter, hold in group:
-                waiter.found = bodies.get(hold.subject)
-                waiter.ring()
+                waiter.fetched_body = bodies.get(hold.batch_key)
+                waiter.wake()

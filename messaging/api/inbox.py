@@ -23,7 +23,7 @@ class _InboxQuery(serializers.Serializer[Any]):
     cursor = serializers.IntegerField(default=0, min_value=0, max_value=limits.LARGEST_ID, help_text="From `next`.")
 
 
-def _look_again(readers: list[Reader]) -> dict[Reader, bytes]:
+def _fetch_inboxes(readers: list[Reader]) -> dict[Reader, bytes]:
     found = inboxes(readers).items()
     return {reader: to_json({"results": inbox.mail, "next": None}) for reader, inbox in found if not inbox.has_more}
 
@@ -39,7 +39,7 @@ class InboxView(Endpoint):
             wakeups.watch(request, wakeups.inbox_key(agent.pk))
         inbox = inboxes([reader], after=query["cursor"]).get(reader, Inbox([], has_more=False))
         if query["wait"] and not inbox.mail:
-            wakeups.hold(request, wakeups.Hold(query["wait"], None if query["cursor"] else _look_again, reader))
+            wakeups.hold(request, wakeups.Hold(query["wait"], None if query["cursor"] else _fetch_inboxes, reader))
         more = next_url(request, inbox.mail[-1]["event_id"]) if inbox.has_more else None
         return Response({"results": inbox.mail, "next": more})
 

@@ -12,6 +12,7 @@ from messaging.lib.api.paging import PageQuery, paginate
 from messaging.lib.api.schema import documented
 from messaging.lib.errors import Refused
 from messaging.models import Device, Token
+from messaging.selectors.tokens import all_devices, tokens_managed_by
 from messaging.services import enrolment
 
 
@@ -75,7 +76,7 @@ class Devices(Endpoint):
     def get(self, request: Request) -> Response:
         """Every device, revoked ones too, in one page."""
         self.query(serializers.Serializer)
-        return Response({"results": list(map(_present_device, Device.objects.order_by("created_at"))), "next": None})
+        return Response({"results": list(map(_present_device, all_devices())), "next": None})
 
 
 class DeviceRevocation(Endpoint):
@@ -101,7 +102,7 @@ class Tokens(Endpoint):
     @documented("list_tokens", page_of=TokenJSON, query=PageQuery)
     def get(self, request: Request) -> Response:
         """This device's tokens, revoked ones too. The owner's device and staff see every device's."""
-        page = paginate(request, enrolment.tokens_managed_by(self.caller), self.query(PageQuery))
+        page = paginate(request, tokens_managed_by(self.caller), self.query(PageQuery))
         return Response(page.showing([_present_token(token, self.caller.token_id) for token in page.rows]))
 
 

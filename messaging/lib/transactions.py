@@ -10,7 +10,7 @@ _LONGEST_QUEUE_SECONDS = 20
 _POSTGRES_WRITE_LOCK = 0x68636F6D
 
 # SQLite makes a blocked writer sleep and try again, which is slow and unfair. Writers queue here instead.
-_turn = threading.Lock()
+_writer_queue = threading.Lock()
 
 
 class _Thread(threading.local):
@@ -18,6 +18,17 @@ class _Thread(threading.local):
 
 
 _thread = _Thread()
+
+
+@contextmanager
+def turn_to_write() -> Iterator[None]:
+    """Makes this process's other writers queue. Without `writing`, for work that cannot be in a transaction."""
+    if not _writer_queue.acquire(timeout=_LONGEST_QUEUE_SECONDS):
+        raise Refused("store_busy", "The store is busy; nothing was written.", "Try again.", 503)
+    try:
+        yield
+    finally:
+        _writer_queue.release()
 
 
 @contextmanager
@@ -33,9 +44,7 @@ def writing() -> Iterator[None]:
     with ExitStack() as stack:
         # An outer transaction (the admin's) may hold the lock that the head of the queue is waiting for.
         if not connection.in_atomic_block:
-            if not _turn.acquire(timeout=_LONGEST_QUEUE_SECONDS):
-                raise Refused("store_busy", "The store is busy; nothing was written.", "Try again.", 503)
-            stack.callback(_turn.release)
+            stack.enter_context(turn_to_write())
         stack.enter_context(transaction.atomic())
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:

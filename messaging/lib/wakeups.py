@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
 
-# Every waiter watches this key, and on it starts its request again, authentication included.
+# Every waiter watches this key. When it is woken, each starts its request again, authentication included.
 EVERYONE = "*"
 EVENTS = "events"
 # A recipient's state changed, which is not an event.
@@ -34,12 +34,12 @@ def replies_key(event_id: int) -> str:
 
 @dataclass(frozen=True)
 class Hold:
-    """A view's wish that its empty answer be held back until a watched key is woken or the time is up."""
+    """Asks the gateway to hold back a view's empty answer until a watched key is woken or the time is up."""
 
     seconds: float
-    # Gives the bodies for many woken requests at once, by subject. A request that it leaves out is run again.
-    look: Callable[[list[Any]], dict[Any, bytes]] | None = None
-    subject: Any = None
+    # Gives the bodies of many woken requests in one query, by `batch_key`. A request that it leaves out is run again.
+    fetch_batch: Callable[[list[Any]], dict[Any, bytes]] | None = None
+    batch_key: Any = None
     # Set for a stream: the answer goes out at once, and the request runs again with this as its Last-Event-ID.
     resume_after: int | None = None
 
@@ -48,12 +48,12 @@ class Waiter(Protocol):
     hold: Hold | None
 
 
-class Switchboard:
+class WaiterRegistry:
     """Who in this process waits for which key."""
 
     def __init__(self) -> None:
         # Set by the server: takes the woken waiters, and whether they must all start again.
-        self.ring: Callable[[set[Any], bool], None] | None = None
+        self.on_wake: Callable[[set[Any], bool], None] | None = None
         self._lock = threading.Lock()
         self._waiters: defaultdict[str, set[Waiter]] = defaultdict(set)
         self._keys: defaultdict[Waiter, set[str]] = defaultdict(set)
@@ -73,23 +73,24 @@ class Switchboard:
     def wake(self, keys: list[str]) -> None:
         with self._lock:
             woken = {waiter for key in keys for waiter in self._waiters.get(key, ())}
-        if woken and self.ring:
-            self.ring(woken, EVERYONE in keys)
+        if woken and self.on_wake:
+            self.on_wake(woken, EVERYONE in keys)
 
 
-switchboard = Switchboard()
+registry = WaiterRegistry()
+switchboard = registry
 
 
 def watch(request: HttpRequest, *keys: str) -> None:
-    """Call before looking, so that a write between the look and the wait is not missed."""
+    """Call before the query, so that a write between the query and the wait is not missed."""
     if waiter := request.META.get(WAITER_ENVIRON_KEY):
         for key in keys:
-            switchboard.watch(waiter, key)
+            registry.watch(waiter, key)
 
 
-def hold(request: HttpRequest, wish: Hold) -> None:
+def hold(request: HttpRequest, how: Hold) -> None:
     if waiter := request.META.get(WAITER_ENVIRON_KEY):
-        waiter.hold = wish
+        waiter.hold = how
 
 
 def wake_on_commit(keys: Iterable[str]) -> None:
@@ -101,7 +102,7 @@ def wake_on_commit(keys: Iterable[str]) -> None:
             payload = EVERYONE
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_notify(%s, %s)", [POSTGRES_CHANNEL, f"{PROCESS_MARK} {payload}"])
-    elif switchboard.ring is None:
-        # We are a management command. The server watches this file's time.
+    elif registry.on_wake is None:
+        # This process is a management command. The server watches the wake file's time.
         connection.on_commit(settings.HCOM_WAKE_FILE.touch)
-    connection.on_commit(partial(switchboard.wake, keys))
+    connection.on_commit(partial(registry.wake, keys))

@@ -10,7 +10,7 @@ from messaging.models import Delivery, Event
 from messaging.selectors.events import event_rows
 from messaging.selectors.messages import EventRow, present_message
 
-_ROWS_PER_LOOK = 2000
+_ROWS_PER_BATCH = 2000
 
 
 class Reader(NamedTuple):
@@ -35,7 +35,7 @@ def _unread_by_one(agent_id: Any, after: Any) -> QuerySet[Delivery, Any]:
 
 @Prepared
 def _unread_by_many(agent_ids: Any, after: Any) -> QuerySet[Delivery, Any]:
-    return _unread(agent__in=agent_ids, after=after)[:_ROWS_PER_LOOK]
+    return _unread(agent__in=agent_ids, after=after)[:_ROWS_PER_BATCH]
 
 
 @Prepared
@@ -51,7 +51,7 @@ def inboxes(readers: list[Reader], after: int = 0) -> dict[Reader, Inbox]:
         return {}
     pages: defaultdict[int, list[int]] = defaultdict(list)
     sizes: defaultdict[int, int] = defaultdict(int)
-    has_more = {unread[-1][0]} if len(unread) == _ROWS_PER_LOOK else set()
+    has_more = {unread[-1][0]} if len(unread) == _ROWS_PER_BATCH else set()
     for agent_id, message_id, size in unread:
         if len(pages[agent_id]) == limits.PAGE_ROWS or sizes[agent_id] >= limits.PAGE_TEXT:
             has_more.add(agent_id)

@@ -5,10 +5,9 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.db.models.functions import StrIndex
 
 from messaging import limits
-from messaging.callers import BIGBOSS, Caller
+from messaging.callers import BIGBOSS, Caller, address
 from messaging.lib.errors import Refused
 from messaging.lib.statements import Prepared
 from messaging.models import ActorKind, Agent, Intent
@@ -35,7 +34,7 @@ def _live() -> QuerySet[Agent]:
 
 @Prepared
 def _live_with_name_part(part: Any) -> QuerySet[Agent, Any]:
-    return _live().alias(found_at=StrIndex("name", part)).filter(found_at__gt=0).values_list(*_COLUMNS)
+    return _live().filter(name__contains=part).values_list(*_COLUMNS)
 
 
 @Prepared
@@ -106,8 +105,8 @@ def _is_a_person(target: Target) -> bool:
 
 
 def _no_match(caller: Caller, target: Target) -> Refused:
-    namesakes = agents_called(target.typed.replace("=", ""))
-    hint = suggest_agent(target.typed, caller.device_id, mark="@")
+    namesakes = agents_called(address(target.name, target.device_id, seen_from=None))
+    hint = suggest_agent(target.name, caller.device_id, mark="@")
     if namesakes and all(agent.stopped_at for agent in namesakes):
         return Refused("stopped_target", f"{target.typed} has stopped. Nothing was sent.", hint)
     return Refused("unknown_target", f"No agent matches {target.typed}. Nothing was sent.", hint)

@@ -12,7 +12,7 @@ from uvicorn.supervisors import Multiprocess
 
 from hcom_cli.shared import state
 from hcomsite.ops import first_start
-from hcomsite.serving.process import being_the_server, record_server
+from hcomsite.serving.process import record_server, server_lock
 from messaging.lib.errors import Refused
 
 DEFAULT_PORT = 8642
@@ -31,7 +31,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
         if workers < 1 or (workers > 1 and connection.vendor == "sqlite"):
             raise Refused("bad_workers", "--workers must be 1 on SQLite, and 1 or more on PostgreSQL.")
-        with being_the_server(), _bind(host, port) as listener:
+        with server_lock(), _bind(host, port) as listener:
             url = _local_url(host, listener.getsockname()[1])
             record_server(url)
             first_start.migrate()

@@ -8,7 +8,7 @@ from django.core.management.base import BaseCommand
 from hcomsite.serving.process import running_server
 from messaging.lib.errors import Refused
 
-_PATIENCE_SECONDS = 15
+_TIMEOUT_SECONDS = 15
 
 
 class Command(BaseCommand):
@@ -21,9 +21,9 @@ class Command(BaseCommand):
             self.stdout.write("No server is running.")
             return
         os.kill(server.pid, signal.SIGTERM)
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         while running_server():
             if time.monotonic() > deadline:
-                raise Refused("still_serving", f"Process {server.pid} did not end within {_PATIENCE_SECONDS} seconds.")
+                raise Refused("still_serving", f"Process {server.pid} did not end within {_TIMEOUT_SECONDS} seconds.")
             time.sleep(0.05)
         self.stdout.write(f"Stopped the server at {server.url}.")

@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 from messaging.callers import Caller
 from messaging.lib.api.wire import DEFAULT_BODY_LIMIT
 from messaging.lib.errors import Refused
+from messaging.lib.parameters import refuse_unknown_parameters
 from messaging.services.idempotency import create_once
 
 
@@ -45,8 +46,8 @@ class Endpoint(APIView):
     def query(self, serializer: type[serializers.Serializer[Any]], *, only: bool = True) -> dict[str, Any]:
         """Parameters other than filters. With `only`, any other parameter is refused."""
         given, parser = self.request.query_params, _shared(serializer)
-        if only and (unknown := [name for name in given if name not in parser.fields]):
-            raise Refused("unknown_filter", f"There is no filter {unknown[0]!r}.", f"Use {', '.join(parser.fields)}.")
+        if only:
+            refuse_unknown_parameters(given, parser.fields)
         parsed: dict[str, Any] = parser.run_validation({name: given[name] for name in given if name in parser.fields})
         return parsed
 
