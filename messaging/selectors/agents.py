@@ -112,6 +112,7 @@ def present_agent(agent: Agent, caller: Caller) -> AgentJSON:
         "tool": agent.tool,
         "directory": agent.directory,
         "session_id": (agent.session_id or None) if caller.controls(agent) else None,
+        "stay": (agent.stay or None) if caller.controls(agent) else None,
         "wakeable": agent.wakeable,
         "muted": agent.muted,
         "created_at": agent.created_at,
