@@ -13,7 +13,7 @@ from django.db import connection
 
 from hcomsite.serving.pool import DjangoPool
 from messaging.lib.errors import Refused
-from messaging.lib.wakeups import EVERYONE, POSTGRES_CHANNEL, PROCESS_MARK, switchboard
+from messaging.lib.wakeups import EVERYONE, POSTGRES_CHANNEL, PROCESS_MARK, registry
 from messaging.secrets.scanner import is_compiled, load_scanner
 from messaging.services.agents import expire_statuses
 from messaging.services.idempotency import forget_old_keys
@@ -67,7 +67,7 @@ async def _watch_wake_file() -> None:
         await asyncio.sleep(_WAKE_FILE_SECONDS)
         if (touched := _wake_file_time()) != seen:
             seen = touched
-            switchboard.wake([EVERYONE])
+            registry.wake([EVERYONE])
 
 
 def _wake_file_time() -> int:
@@ -89,10 +89,10 @@ async def _hear_postgres() -> None:
             async with await psycopg.AsyncConnection.connect(**parameters) as listener:
                 await listener.execute(f"LISTEN {POSTGRES_CHANNEL}")
                 # Whatever was written while we were not listening has woken nobody.
-                switchboard.wake([EVERYONE])
+                registry.wake([EVERYONE])
                 async for notification in listener.notifies():
                     sender, *keys = notification.payload.split()
                     if sender != PROCESS_MARK:
-                        switchboard.wake(keys)
+                        registry.wake(keys)
         except psycopg.Error:
             await asyncio.sleep(_RECONNECT_SECONDS)

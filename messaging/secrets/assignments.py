@@ -20,6 +20,9 @@ EXAMPLES = (
     ("const apiKey = '«<24>»';", 'cache_key = "user:1234:profile:v2"'),
     ("https://host/back?access_token=«<30>»&state=1", "login?password=&next=/home1"),
     ("mysql --password=«swordfish» app", "connect(password=password, token=access_token)"),
+    ('"SessionToken": "«<30>»"', '"NextToken": "Zx8qLm4Tb7Wd2Kp9"'),
+    ("secret:«Zx8q<20>»", "arn:aws:secretsmanager:eu-west-1:1:secret:shop-a1b2c3"),
+    ("auth: {pass: '«Zx8q<20>»'}", "results = {pass: 'all-of-the-checks'}"),
     ("deploy --api-key «<24>» --now", "the token base64url encodes"),
     ("<password>«swordfish»</password>", "<password>${password}</password>"),
     ("- name: DB_PASSWORD\n  value: «Zx8q<20>»", "- name: DB_PASSWORD\n  value: unset"),
@@ -51,11 +54,14 @@ _PASSWORD_NAME = re.compile(
     rb"pass(?:word|wd|phrase)|(?:db|user|admin|root|smtp|mail|sql|redis|ssh|require)_?(?:pass|pwd?)|secret$"
 )
 _KEY_NAME = re.compile(
-    rb"secret|token|^pwd$|_(?:pass|pwd?)$"
+    rb"secret|token|(?:^|_)(?:pass|pwd?)$"
     rb"|(?:api|access|account|private|signing|encryption|auth|master|license|app|client)[_-]?key"
 )
+_OTHER_ENDS = (b"_KEY", b"_PAT", b"_pat")
 # The name of an action or a flag, whose value is a view, a label or a switch.
 _ABOUT_A_PASSWORD = re.compile(rb"(?:^|[_-])(?:reset|change|forgot|show|hide|toggle|invalid|wrong|has|use|no)[_-]?pass")
+# Tokens that only mark a page or a request.
+_MARKER = re.compile(rb"(?:next|page|pagination|continuation|starting|idempotency|request|change|lock)[_-]?token")
 # What may stand before a setting: a line's number or file, a diff's sign, its indent, and the first parts of its name.
 _LINE_START = re.compile(
     rb"(?:\s*\d+[\t?|]|\S+?[:-]\d+[:-]|[^\s:]+:)?[ +-]?(?P<indent>[ \t]*)(?:- |# ?|export )?(?:[\w-]+\.)*"
@@ -119,6 +125,8 @@ def _assignments(data: bytes, lowered: bytes) -> Iterator[Span]:
                 continue
             examined = end
             name, value = _name_of(data, match), data[start:end]
+            if name == b"secret" and data.endswith(b":", 0, match.start()):
+                continue  # the name of a secret, in an ARN
             # Without quotes, this is an empty URL parameter, a reference, or minified code.
             if not match["quote"] and (value.startswith(b"&") or values.is_terse_expression(value)):
                 continue
@@ -145,9 +153,9 @@ def _is_flag_or_tag(lowered: bytes, match: re.Match[bytes]) -> bool:
 
 def _names_a_credential(name: bytes) -> bool:
     lowered = name.lower()
-    return bool(_PASSWORD_NAME.search(lowered) or _KEY_NAME.search(lowered)) or name.endswith(
-        (b"_KEY", b"_PAT", b"_pat")
-    )
+    if _MARKER.search(lowered):
+        return False
+    return bool(_PASSWORD_NAME.search(lowered) or _KEY_NAME.search(lowered)) or name.endswith(_OTHER_ENDS)
 
 
 def _is_credential(name: bytes, value: bytes, *, is_quoted: bool = False, may_be_plain: bool = False) -> bool:

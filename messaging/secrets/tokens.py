@@ -55,6 +55,8 @@ _UNWANTED = re.compile(
 )
 # An escape that ends in a letter or digit hides the start of the token after it.
 _ESCAPES = (re.compile(rb"\\[nrt]"), re.compile(rb"%(?:3[AD]|2[02])"), re.compile(rb"\[[\d;]{1,12}m"))
+# Each starts an unwanted rule, whose time grows with the square of their number.
+_SLOW_STARTS = (re.compile(rb"-----BEGIN"), re.compile(rb"curl\b"))
 _IN_TOKENS = string.ascii_letters + string.digits + "_-+/=."
 _WITHOUT_PUNCTUATION = bytes(byte if chr(byte) in _IN_TOKENS else ord(" ") for byte in range(256))
 _NAMES_A_CREDENTIAL = re.compile(rb"(?:key|token|secret|pass|auth|cred|bearer|sig|pat\b)[^\n]*\n?[^\n]*\Z", re.I)
@@ -66,8 +68,8 @@ def find_tokens(data: bytes) -> Iterator[Span]:
         return
     # With NUL bytes, the scanner would take the text for UTF-16 and give other offsets.
     data = data.replace(b"\0", b" ")
-    for escape in _ESCAPES:
-        data = escape.sub(lambda match: b" " * len(match[0]), data)
+    for obstacle in (*_ESCAPES, *_SLOW_STARTS):
+        data = obstacle.sub(lambda match: b" " * len(match[0]), data)
     for rule in RULES:
         yield from (span for span in rule.find(data, data) if not data[span[0] - 1 : span[0]].isalnum())
     # Many of the scanner's rules want a space or a quote after a token, where prose has a comma, bracket or full stop.

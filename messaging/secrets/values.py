@@ -16,7 +16,7 @@ _UNSPEAKABLE = re.compile(rb"[b-df-hj-np-tv-xz]{7}", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     rb"^(?:\$(?-i:[A-Z\d_]+|[a-z\d_]+|(?:[A-Z]?[a-z]{2,}+)++)(?:[;&|)].*)?|%\w+%|\$[({].*|\$env:\w+)$"  # a variable
     rb"|^(?:\d+(?:\.\d+){2,}|(?:t_)?string\??)$"  # a version or an object identifier; a type in a schema
-    rb"|^(?:<.*|\[.*\][+*]?|\.*/.*|~/.*|(.)\1*|x{3}.*|your[_ -].*|pass|none|null|true|false|value)$"
+    rb"|^(?:<.*|\[.*\][+*]?|\.*/.*|~/.*|arn:.*|(.)\1*|x{3}.*|your[_ -].*|pass|none|null|true|false|value)$"
     rb"|\{[\w.\[\]() ]*\}|\{\{|^[a-z_ :/.-]*%(?:\(\w+\))?s[a-z_ :/.%-]*$|\.\.\.|\*\*\*|\[masked\]"
     rb"|^(?:[a-z]*[_. #-])*(?:passw(?:or)?d|secret|token|key)s?\d?(?:[_. -][a-z]*\d?)*:? ?$",
     re.IGNORECASE,
@@ -24,6 +24,7 @@ _PLACEHOLDER = re.compile(
 _EXPRESSION = re.compile(
     rb"^[!*&@$+-]*[A-Za-z_][\w$.:?>-]*[(\[{<]|^[(\[{/]"  # a call, an index, a collection or a path
     rb"|^[&*$]?[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)#?[A-Za-z_]\w*)+\W*$"  # an attribute
+    rb"|^[A-Z]+(?:_[A-Z]+)+\d?\W*$"  # a constant
 )
 _TYPE = re.compile(rb"[\w.]+(?:Key|Token)(?:T|Types?|s)?\W*")
 _WORDS = re.compile(rb"[\W_]*(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|[a-z](?=-[a-z]{2})|(?<=[a-z])Id$)[\W_]*)*+")
