@@ -6,6 +6,7 @@ from hcomsite.ops import first_start
 from hcomsite.ops.demo.story import tell_story
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
+from messaging.secrets.scanner import load_scanner
 from messaging.selectors.events import last_event_id
 
 
@@ -15,6 +16,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         first_start.migrate()
+        # Compiling the scanner's rules can take seconds, which must not be spent under the write lock.
+        load_scanner()
         with writing():
             if last_event_id():
                 hint = "Give the demo a folder of its own: export HCOM_DIR=$(mktemp -d), with no HCOM_DATABASE_URL."
