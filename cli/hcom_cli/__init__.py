@@ -1,2 +1,4 @@
-# Nothing is imported here: a hook in a session that has not joined must start in a few milliseconds.
-__version__ = "0.1.0"
+# Import nothing more here: a hook in a session that has not joined must start in a few milliseconds.
+from hcom_cli.shared import __version__
+
+__all__ = ["__version__"]
