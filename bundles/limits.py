@@ -1,3 +1,4 @@
+from hcom_cli.shared import limits as shared
 from messaging.lib.errors import Refused
 from messaging.limits import MIB as MIB
 
@@ -5,15 +6,15 @@ TITLE_LENGTH = 200
 DESCRIPTION_BYTES = MIB
 PATH_LENGTH = 1024
 FILE_BYTES = 2 * MIB
-FILES = 1_000
+FILES = shared.BUNDLE_FILES
 EVENTS = 10_000
 EXCHANGES = 2_000
 BUNDLE_BYTES = 64 * MIB
+TREE_COMMITS = 1_000
+TREE_CHANGES = 10_000
 CHAIN_DEPTH = 1_000
-# A full bundle in base64, with room for the rest.
-REQUEST_BYTES = 96 * MIB
-# A whole chain is held in memory while it is read, exported or imported.
-CHAIN_BYTES = 256 * MIB
+REQUEST_BYTES = shared.BUNDLE_REQUEST_BYTES
+CHAIN_BYTES = shared.CHAIN_BYTES
 CHAIN_ITEMS = 100_000
 
 
@@ -29,6 +30,16 @@ def check_count(count: int, limit: int, things: str) -> None:
 def check_bytes(size: int) -> None:
     if size > BUNDLE_BYTES:
         check_count(size, BUNDLE_BYTES // MIB, "MiB")
+
+
+def check_tree(*, commits: int = 0, changes: int = 0, size: int = 0) -> None:
+    if commits > TREE_COMMITS or changes > TREE_CHANGES or size > BUNDLE_BYTES:
+        raise Refused(
+            "tree_too_large",
+            f"A handoff carries at most {TREE_COMMITS:,} commits, {TREE_CHANGES:,} changes to files "
+            f"and {BUNDLE_BYTES // MIB} MiB of them.",
+            hint="Push some commits, choose a later start with --since REF, or pass --no-tree.",
+        )
 
 
 def check_depth(depth: int) -> None:

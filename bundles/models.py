@@ -5,7 +5,7 @@ from messaging.models import Agent, Device, Event, Exchange
 
 
 class Content(models.Model):
-    """Masked text, stored once however many bundles hold it: a file, a diff, or an exchange as JSON."""
+    """Screened bytes, stored once however many bundles hold them: a file, a diff, a commit, or an exchange as JSON."""
 
     sha256 = models.CharField(primary_key=True, max_length=64)
     data = models.BinaryField()
@@ -25,6 +25,15 @@ class Omission(models.TextChoices):
     OVERSIZED = "oversized", f"larger than {limits.FILE_BYTES // limits.MIB} MiB"
     UNSENT = "unsent", "its text was not sent"
     REDACTED = "redacted", "redacted by a moderator"
+    ENCRYPTED = "encrypted", "git encrypts it"
+    SPARSE = "sparse", "outside its author's sparse checkout"
+    # The rest apply to a working tree only.
+    CREDENTIAL = "credential", "a binary file that holds a credential"
+    LFS = "lfs", "Git LFS stores it"
+    SUBMODULE = "submodule", "a submodule, or another repository"
+    OLDER = "older", "untracked, and older than the agent's work"
+    TOO_MANY = "too_many", "one of too many untracked files"
+    BAD_NAME = "bad_name", "its name is too long, or not UTF-8"
 
 
 class Upload(models.Model):
@@ -54,6 +63,10 @@ class Bundle(models.Model):
     depth = models.PositiveSmallIntegerField(default=1)
     refs = models.JSONField(help_text="Lists of strings under events, files and transcript.")
     checkout = models.JSONField(default=dict, blank=True, help_text="Where the files came from: commit, branch, root.")
+    tree = models.JSONField(null=True, blank=True, help_text="If it carries a working tree: head and unlisted.")
+    opening = models.JSONField(
+        null=True, blank=True, help_text="What its opening needs besides exchanges. Empty if it has none."
+    )
     transcript_of = models.CharField(max_length=200, blank=True)
     # Where the author's transcript ended, so that its next handoff starts there.
     last_position = models.PositiveIntegerField(default=0)
@@ -88,6 +101,7 @@ class GitStatus(models.TextChoices):
     ADDED = "added"
     DELETED = "deleted"
     UNTRACKED = "untracked"
+    CONFLICTED = "conflicted"
 
 
 class BundleFile(models.Model):
@@ -116,6 +130,38 @@ class BundleFile(models.Model):
                 | (models.Q(content__isnull=True) & ~models.Q(omitted="")),
             ),
         ]
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class BundleCommit(models.Model):
+    """A commit of a handoff's working tree. Rows are in git's order, parents first."""
+
+    bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="commits")
+    commit_id = models.CharField(max_length=64)
+    parents = models.JSONField(default=list, blank=True)
+    content = models.ForeignKey(Content, models.PROTECT, null=True, blank=True, related_name="commits")
+    masked = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.commit_id
+
+
+class BundleChange(models.Model):
+    """What a path became, in a commit or after the last one. A whole version and no patch, so that it can be masked."""
+
+    bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="changes")
+    commit_id = models.CharField(max_length=64, blank=True, help_text="Empty if it is not committed.")
+    path = models.CharField(max_length=limits.PATH_LENGTH)
+    mode = models.CharField(max_length=6, blank=True, help_text="As git writes it. Empty if the path was deleted.")
+    blob = models.CharField(max_length=64, blank=True, help_text="Git's id, in place of content that the base has.")
+    size = models.PositiveBigIntegerField(default=0)
+    sha256 = models.CharField(max_length=64, blank=True, help_text="Of the original, before masking.")
+    untracked = models.BooleanField(default=False)
+    content = models.ForeignKey(Content, models.PROTECT, null=True, blank=True, related_name="changes")
+    omitted = models.CharField(max_length=10, choices=Omission, blank=True)
+    masked = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.path

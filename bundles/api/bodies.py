@@ -9,8 +9,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from bundles import limits
-from bundles.models import GitStatus
+from bundles.models import BundleCommit, GitStatus, Omission
 from bundles.services.snapshots import Snapshot
+from bundles.services.trees import Change, Tree
 from bundles.text.drift import STATES
 from messaging.api.messages import MessageBody
 from messaging.lib.api.fields import Body, DictOf, ListOf, Text
@@ -18,6 +19,7 @@ from messaging.limits import LARGEST_ID
 
 # `bundle prepare --json` has these beside the bundle itself, and a draft may keep them.
 _PREPARED_KEYS = ("transcript", "events", "files", "template_command", "note")
+_MOST_CONTENTS = 2 * limits.FILES + limits.TREE_COMMITS + limits.TREE_CHANGES
 
 
 class Hash(serializers.RegexField):
@@ -25,7 +27,7 @@ class Hash(serializers.RegexField):
         super().__init__(r"^[0-9a-f]{64}\Z", **options)
 
 
-class _Commit(serializers.RegexField):
+class GitId(serializers.RegexField):
     def __init__(self, **options: Any) -> None:
         super().__init__(r"^[0-9a-f]{40}(?:[0-9a-f]{24})?\Z", **options)
 
@@ -97,9 +99,9 @@ class RefsBody(Body):
 class CheckoutBody(Body):
     host = Text(required=False, max_length=255)
     folder = Text(required=False, max_length=4096)
-    commit = _Commit(required=False, allow_blank=True)
+    commit = GitId(required=False, allow_blank=True)
     branch = Text(required=False, max_length=1024)
-    ancestors = ListOf(child=_Commit(), required=False, max_length=1000, help_text="Newest first.")
+    ancestors = ListOf(child=GitId(), required=False, max_length=1000, help_text="Newest first.")
     remotes = ListOf(child=Hash(), required=False, max_length=1000)
 
 
@@ -119,17 +121,76 @@ class FileFacts(Body):
 class SnapshotBody(FileFacts):
     ignored = serializers.BooleanField(required=False, help_text="Whether git ignores it.")
     binary = serializers.BooleanField(required=False)
+    omitted = serializers.ChoiceField(Omission.values, required=False, allow_blank=True, help_text="Why no text comes.")
     text = Text(required=False)
     base64 = _Base64(required=False, help_text="Its exact bytes, in place of `text`.")
     diff = Text(required=False, help_text="Its uncommitted diff.")
     diff_sha256 = Hash(required=False, help_text="Names an upload, in place of `diff`.")
 
     def validate(self, attrs: dict[str, Any]) -> Snapshot:
-        if "text" in attrs and "base64" in attrs:
-            raise serializers.ValidationError("Give text or base64, not both.")
-        data = attrs.pop("text").encode() if "text" in attrs else attrs.pop("base64", None)
-        diff = attrs.pop("diff", "").encode()
+        data, diff = _pop_bytes(attrs), attrs.pop("diff", "").encode()
         return Snapshot(**attrs, data=data, diff=diff)
+
+
+def _pop_bytes(attrs: dict[str, Any]) -> bytes | None:
+    if "text" in attrs and "base64" in attrs:
+        raise serializers.ValidationError("Give text or base64, not both.")
+    data: bytes | None = attrs.pop("text").encode() if "text" in attrs else attrs.pop("base64", None)
+    return data
+
+
+class ChangeFacts(Body):
+    path = Path()
+    mode = serializers.ChoiceField(["100644", "100755", "120000", "160000"], allow_blank=True, help_text="Empty: gone.")
+    blob = GitId(required=False, allow_blank=True, help_text="Git's id, in place of bytes that the base has.")
+    size = Count(required=False)
+    sha256 = Hash(required=False, allow_blank=True, help_text="Names an upload, if the bytes are not here.")
+    untracked = serializers.BooleanField(required=False)
+    omitted = serializers.ChoiceField(Omission.values, required=False, allow_blank=True, help_text="Why it stays out.")
+
+
+class TreeChangeBody(ChangeFacts):
+    binary = serializers.BooleanField(required=False)
+    text = Text(required=False)
+    base64 = _Base64(required=False, help_text="Its exact bytes. A binary file must come this way.")
+
+    def validate(self, attrs: dict[str, Any]) -> Change:
+        data = _pop_bytes(attrs)
+        return Change(**attrs, data=data)
+
+
+class CommitFacts(Body):
+    commit_id = GitId()
+    parents = ListOf(child=GitId(), max_length=100)
+
+
+class CommitBody(CommitFacts):
+    text = Text(max_length=limits.FILE_BYTES, help_text="As `git cat-file commit` prints it.")
+    changes = ListOf(child=TreeChangeBody(), help_text="Against the first parent.")
+
+
+class TreeFacts(Body):
+    head = GitId(allow_blank=True, help_text="Empty before a repository's first commit.")
+    unlisted = Count(default=0, help_text="How many more untracked files were left out.")
+
+
+class TreeBody(TreeFacts):
+    commits = ListOf(child=CommitBody(), default=list, help_text="Parents first.")
+    uncommitted = ListOf(child=TreeChangeBody(), default=list)
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and isinstance(commits := data.get("commits", []), list):
+            lists = [data.get("uncommitted"), *(one.get("changes") for one in commits if isinstance(one, Mapping))]
+            limits.check_tree(commits=len(commits), changes=sum(len(one) for one in lists if isinstance(one, list)))
+        return super().to_internal_value(data)
+
+    def validate(self, attrs: dict[str, Any]) -> Tree:
+        tree = Tree(attrs["head"], attrs["unlisted"])
+        for commit in attrs["commits"]:
+            row = BundleCommit(commit_id=commit["commit_id"], parents=commit["parents"])
+            tree.add_commit(row, commit["text"].encode(), commit["changes"])
+        tree.changes += attrs["uncommitted"]
+        return tree
 
 
 class BundleBody(Body):
@@ -142,6 +203,9 @@ class BundleBody(Body):
     agent = Text(required=False, allow_null=True, help_text="Whose transcript the refs mean, if not the caller's.")
     checkout = CheckoutBody(required=False)
     snapshots = Items(child=SnapshotBody(), limit=limits.FILES, things="files", required=False)
+    handoff = serializers.BooleanField(required=False, help_text="Whether it is to say where all the work stands.")
+    tree = TreeBody(required=False, help_text="The working tree, for `hcom bundle apply`.")
+    keep_secrets = serializers.BooleanField(default=False, help_text="Do not mask the title and description.")
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and isinstance(data.get("refs"), Mapping):
@@ -165,11 +229,11 @@ class HandoffBody(MessageBody):
 
 
 class HashesBody(Body):
-    hashes = ListOf(child=Hash(), max_length=2 * limits.FILES)
+    hashes = ListOf(child=Hash(), max_length=_MOST_CONTENTS)
 
 
 class ContentsBody(Body):
-    contents = ListOf(child=_Base64(), max_length=2 * limits.FILES)
+    contents = ListOf(child=_Base64(), max_length=_MOST_CONTENTS)
 
 
 class PathsBody(Body):

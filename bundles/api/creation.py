@@ -7,12 +7,14 @@ from bundles.api.bodies import BundleBody, ContentsBody, Count, HandoffBody, Has
 from bundles.filters import BundleFilter
 from bundles.selectors.bundles import bundles_to_present, present_bundle
 from bundles.selectors.drafts import draft_handoff, prepare
+from bundles.selectors.trees import started_at
 from bundles.services.contents import missing_contents, upload
 from bundles.services.creation import create_bundle, plan_bundle
 from bundles.services.handoffs import send_handoff
 from bundles.services.snapshots import judge_manifest
-from hcom_cli.shared.wire.bundles import BundleJSON, CreatedJSON, HandoffJSON, HashesJSON
-from hcom_cli.shared.wire.drafts import HandoffDraftJSON, PreparedJSON
+from bundles.services.trees import judge_tree
+from hcom_cli.shared.wire.bundles import BundleJSON, CreatedJSON, HandoffJSON, HashesJSON, TimedDraftJSON
+from hcom_cli.shared.wire.drafts import PreparedJSON
 from hcom_cli.shared.wire.files import ManifestJSON
 from messaging.filters import apply_filters
 from messaging.lib.api.base import Endpoint
@@ -48,6 +50,7 @@ class Handoffs(Endpoint):
         """Send a message with a bundle. Both are stored, or neither."""
         fields = self.body(HandoffBody)
         if isinstance(fields["bundle"], dict):
+            fields["bundle"]["keep_secrets"] |= fields["keep_secrets"]
             fields["bundle"] = plan_bundle(self.caller, **fields["bundle"])
         return self.created(lambda: send_handoff(self.caller, **fields))
 
@@ -58,7 +61,8 @@ class Manifest(Endpoint):
     @documented("check_manifest", body=BundleBody, answer=ManifestJSON)
     def post(self, request: Request) -> Response:
         """Check a bundle whose snapshots have no text yet, and say which texts are wanted. Stores nothing."""
-        return Response(judge_manifest(plan_bundle(self.caller, **self.body(BundleBody)).snapshots))
+        plan = plan_bundle(self.caller, **self.body(BundleBody))
+        return Response({**judge_manifest(plan.snapshots), **({"tree": judge_tree(plan.tree)} if plan.tree else {})})
 
 
 class MissingContents(Endpoint):
@@ -99,7 +103,8 @@ class _DraftQuery(_DirectoryQuery):
 
 
 class HandoffDraft(Endpoint):
-    @documented("draft_handoff", answer=HandoffDraftJSON, query=_DraftQuery)
+    @documented("draft_handoff", answer=TimedDraftJSON, query=_DraftQuery)
     def get(self, request: Request) -> Response:
         """The refs of all that the acting agent has done since its last bundle, and that bundle's id."""
-        return Response(draft_handoff(self.caller, **self.query(_DraftQuery)))
+        draft = draft_handoff(self.caller, **self.query(_DraftQuery))
+        return Response({**draft, "started_at": started_at(self.caller.acting_agent())})

@@ -8,13 +8,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bundles import limits
-from bundles.api.bodies import Path, PathsBody, ReadingBody, ReadingQuery
+from bundles.api.bodies import HashesBody, Path, PathsBody, ReadingBody, ReadingQuery
 from bundles.selectors.bundles import chain_of, find_bundle, present_bundle, whole_lineage
 from bundles.selectors.expansion import expand, expand_lineage
 from bundles.selectors.files import compare_files, files_of, saved_copies
+from bundles.selectors.trees import tree_contents, tree_of
 from bundles.text.cat import read_bundle, token_counts
 from hcom_cli.shared.wire.bundles import BundleJSON, CopiesJSON, ExpansionJSON, FilesJSON, SizedBundleJSON
 from hcom_cli.shared.wire.files import ChangeJSON
+from hcom_cli.shared.wire.trees import TreeJSON
 from messaging.lib.api.base import Endpoint
 from messaging.lib.api.fields import Body, Text
 from messaging.lib.api.schema import documented
@@ -22,6 +24,10 @@ from messaging.lib.api.schema import documented
 
 def _whole_list(results: Any) -> Response:
     return Response({"results": results, "next": None})
+
+
+def _in_base64(contents: list[bytes]) -> Response:
+    return Response({"contents": [base64.b64encode(data).decode() for data in contents]})
 
 
 class BundleDetail(Endpoint):
@@ -110,9 +116,21 @@ class Copies(Endpoint):
     def post(self, request: Request, id: str) -> Response:
         """Several saved copies in base64, in the order asked for. Stores nothing."""
         paths = list(dict.fromkeys(self.body(PathsBody)["paths"]))
-        return Response(
-            {"contents": [base64.b64encode(data).decode() for data in saved_copies(find_bundle(id), paths)]}
-        )
+        return _in_base64(saved_copies(find_bundle(id), paths))
+
+
+class WorkingTree(Endpoint):
+    @documented("get_tree", answer=TreeJSON)
+    def get(self, request: Request, id: str) -> Response:
+        """The commits and uncommitted changes that a handoff carries, with their contents by hash."""
+        return Response(tree_of(find_bundle(id)))
+
+
+class TreeContents(Endpoint):
+    @documented("get_tree_contents", body=HashesBody, answer=CopiesJSON)
+    def post(self, request: Request, id: str) -> Response:
+        """Contents of its working tree in base64, in the order asked for. Stores nothing."""
+        return _in_base64(tree_contents(find_bundle(id), list(dict.fromkeys(self.body(HashesBody)["hashes"]))))
 
 
 class _CompareQuery(Body):

@@ -19,6 +19,8 @@ urlpatterns = [
     path("bundles/<str:id>/files/", retrieval.Files.as_view()),
     path("bundles/<str:id>/file/", retrieval.File.as_view()),
     path("bundles/<str:id>/copies/", retrieval.Copies.as_view()),
+    path("bundles/<str:id>/tree/", retrieval.WorkingTree.as_view()),
+    path("bundles/<str:id>/tree/contents/", retrieval.TreeContents.as_view()),
     path("bundles/<str:id>/compare/", retrieval.Comparison.as_view()),
     path("bundles/<str:id>/export/", portable.Export.as_view()),
 ]

@@ -2,27 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import orjson
 
-from bundles.models import Bundle, BundleExchange, BundleFile, Omission
-from bundles.selectors.expansion import events_of
+from bundles.models import Bundle, BundleChange, BundleCommit, BundleExchange, BundleFile, Omission
+from bundles.selectors.events import events_of
+from bundles.selectors.files import file_facts
 from messaging.lib.api.wire import to_json
 from messaging.selectors.messages import REDACTION_MARK
 
-FORMAT, VERSION = "hcom-bundles", 1
+FORMAT, VERSION = "hcom-bundles", 2
 INDEX = "hcom-export.json"
 OBJECTS = "objects/"
 
 Record = dict[str, Any]
 
 BUNDLE_FIELDS = ("title", "description", "created_by", "author_kind", "created_at", "transcript_of", "redacted")
-_FILE_FIELDS = (
-    *("path", "given", "line_ranges", "size", "lines", "modified_at", "executable", "git_status"),
-    *("sha256", "lf_sha256", "omitted", "masked"),
-)
+_CHANGE_FIELDS = ("path", "mode", "blob", "size", "sha256", "untracked", "omitted", "masked")
 
 
 @dataclass
@@ -33,17 +31,17 @@ class WholeBundle:
     files: list[BundleFile]
     exchanges: list[BundleExchange]
     events: list[Any]
+    commits: list[BundleCommit] = field(default_factory=list)
+    changes: list[BundleChange] = field(default_factory=list)
 
     def hashes(self) -> list[str]:
         held = [sha256 for file in self.files for sha256 in (file.content_id, file.diff_id)]
-        return list(filter(None, [*held, *(row.content_id for row in self.exchanges)]))
+        held += [row.content_id for rows in (self.exchanges, self.commits, self.changes) for row in rows]
+        return list(filter(None, held))
 
     def to_json(self) -> bytes:
         bundle = self.bundle
-        files = [
-            {**{name: getattr(file, name) for name in _FILE_FIELDS}, "content": file.content_id, "diff": file.diff_id}
-            for file in self.files
-        ]
+        files = [{**file_facts(file), "content": file.content_id, "diff": file.diff_id} for file in self.files]
         return to_json(
             {
                 "bundle_id": bundle.pk,
@@ -52,8 +50,27 @@ class WholeBundle:
                 "files": files,
                 "exchanges": [{"position": row.position, "content": row.content_id} for row in self.exchanges],
                 "events": self.events,
+                "tree": self._tree_json(),
             }
         )
+
+    def _tree_json(self) -> Record | None:
+        changes = defaultdict(list)
+        for row in self.changes:
+            changes[row.commit_id].append(
+                {name: getattr(row, name) for name in _CHANGE_FIELDS} | {"content": row.content_id}
+            )
+        commits = [
+            {
+                "commit_id": row.commit_id,
+                "parents": row.parents,
+                "masked": row.masked,
+                "content": row.content_id,
+                "changes": changes[row.commit_id],
+            }
+            for row in self.commits
+        ]
+        return {**self.bundle.tree, "commits": commits, "uncommitted": changes[""]} if self.bundle.tree else None
 
 
 def load_whole(bundles: Sequence[Bundle]) -> list[WholeBundle]:
@@ -62,6 +79,10 @@ def load_whole(bundles: Sequence[Bundle]) -> list[WholeBundle]:
         wholes[file.bundle_id].files.append(file)
     for row in BundleExchange.objects.filter(bundle__in=bundles).order_by("id"):
         wholes[row.bundle_id].exchanges.append(row)
+    for commit in BundleCommit.objects.filter(bundle__in=bundles).order_by("id"):
+        wholes[commit.bundle_id].commits.append(commit)
+    for change in BundleChange.objects.filter(bundle__in=bundles).order_by("id"):
+        wholes[change.bundle_id].changes.append(change)
     # Names are written as the author saw them, so that the record does not depend on who exports it.
     by_device = defaultdict(list)
     for bundle in bundles:
@@ -72,17 +93,27 @@ def load_whole(bundles: Sequence[Bundle]) -> list[WholeBundle]:
     return list(wholes.values())
 
 
-def is_same_bundle(one: WholeBundle, other: WholeBundle) -> bool:
-    """What has been redacted or retracted on either server is not held against them."""
-    ours, theirs = orjson.loads(one.to_json()), orjson.loads(other.to_json())
+def is_same_bundle(stored: bytes, incoming: bytes) -> bool:
+    """Takes two records. What has been redacted or retracted on either server is not held against them."""
+    theirs = orjson.loads(incoming)
+    # An older version's record has fewer keys.
+    ours = {key: value for key, value in orjson.loads(stored).items() if key in theirs}
     if ours["redacted"] or theirs["redacted"]:
         return all(ours[key] == theirs[key] for key in ("extends", "created_by", "created_at"))
     rows = [(ours.pop(kind), theirs.pop(kind)) for kind in ("files", "exchanges", "events")]
+    rows.append((_pop_tree_rows(ours), _pop_tree_rows(theirs)))
     return ours == theirs and all(
         len(left) == len(right)
         and all(a == b or _was_altered(a) or _was_altered(b) for a, b in zip(left, right, strict=True))
         for left, right in rows
     )
+
+
+def _pop_tree_rows(record: Record) -> list[Record]:
+    if not (tree := record.get("tree")):
+        return []
+    commits = tree.pop("commits")
+    return [*commits, *(change for commit in commits for change in commit.pop("changes")), *tree.pop("uncommitted")]
 
 
 def _was_altered(row: Record) -> bool:

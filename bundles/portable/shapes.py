@@ -7,7 +7,18 @@ from typing import Any
 from rest_framework import serializers
 
 from bundles import limits
-from bundles.api.bodies import CheckoutBody, Count, FileFacts, Hash, Items, RefsBody, Time
+from bundles.api.bodies import (
+    ChangeFacts,
+    CheckoutBody,
+    CommitFacts,
+    Count,
+    FileFacts,
+    Hash,
+    Items,
+    RefsBody,
+    Time,
+    TreeFacts,
+)
 from bundles.models import Omission
 from bundles.portable.archive import damaged
 from messaging.api.transcripts import EditBody
@@ -57,6 +68,22 @@ class _FileShape(FileFacts):
     masked = Count(limits.FILE_BYTES)
 
 
+class _ChangeShape(ChangeFacts):
+    content = Hash(allow_null=True)
+    masked = Count(limits.FILE_BYTES)
+
+
+class _CommitShape(CommitFacts):
+    content = Hash(allow_null=True)
+    masked = Count(limits.FILE_BYTES)
+    changes = Items(child=_ChangeShape(), limit=limits.TREE_CHANGES, things="changes")
+
+
+class _TreeShape(TreeFacts):
+    commits = Items(child=_CommitShape(), limit=limits.TREE_COMMITS, things="commits")
+    uncommitted = Items(child=_ChangeShape(), limit=limits.TREE_CHANGES, things="changes")
+
+
 class _ExchangeRowShape(Body):
     position = Count(_LARGEST_COLUMN)
     content = Hash(allow_null=True)
@@ -101,6 +128,7 @@ class RecordShape(Body):
     files = Items(child=_FileShape(), limit=limits.FILES, things="files")
     exchanges = Items(child=_ExchangeRowShape(), limit=limits.EXCHANGES, things="exchanges")
     events = Items(child=_EventShape(), limit=limits.EVENTS, things="events")
+    tree = _TreeShape(allow_null=True, default=None)
 
 
 class _ToolShape(Body):

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from bundles.models import Bundle, BundleFile, Content, Omission
-from hcom_cli.shared.wire.files import ChangeJSON, FileJSON
+from hcom_cli.shared.wire.files import FILE_FACTS, ChangeJSON, FileFactsJSON, FileJSON
 from messaging.lib.errors import Refused
 
 
@@ -15,23 +16,16 @@ def files_of(bundles: Sequence[Bundle]) -> defaultdict[str, list[FileJSON]]:
     return files
 
 
+def file_facts(file: BundleFile) -> FileFactsJSON:
+    return cast("FileFactsJSON", {name: getattr(file, name) for name in FILE_FACTS})
+
+
 def present_file(file: BundleFile) -> FileJSON:
     return {
-        "path": file.path,
-        "given": file.given,
-        "line_ranges": file.line_ranges,
-        "size": file.size,
-        "lines": file.lines,
-        "modified_at": file.modified_at,
-        "executable": file.executable,
-        "git_status": file.git_status,
-        "sha256": file.sha256,
-        "lf_sha256": file.lf_sha256,
+        **file_facts(file),
         "saved": file.content_id is not None,
         "saved_sha256": file.content_id,
         "diff_sha256": file.diff_id,
-        "masked": file.masked,
-        "omitted": file.omitted,
         "note": str(Omission(file.omitted).label) if file.omitted else "",
     }
 

@@ -13,12 +13,16 @@ from bundles.selectors.drafts import transcript_end
 from bundles.services.contents import Screened
 from bundles.services.matching import freeze_exchanges, match_events
 from bundles.services.snapshots import Snapshot, check_snapshots, freeze_files, screen_inline
+from bundles.services.trees import Tree, check_tree, freeze_tree, screen_tree, store_tree, tree_warnings
+from hcom_cli.shared.text.wording import count_text
 from hcom_cli.shared.wire.bundles import CreatedJSON
 from messaging.callers import Author, Caller, author_of
 from messaging.lib.errors import Refused
 from messaging.lib.statements import insert
 from messaging.lib.transactions import writing
 from messaging.models import Agent, EventType, Exchange
+from messaging.redaction.withholding import withhold
+from messaging.secrets.masking import mask_json, mask_typed
 from messaging.selectors.agents import find_agent
 from messaging.selectors.transcripts import transcript_of
 from messaging.services.log import append_events
@@ -37,6 +41,9 @@ class BundlePlan:
     checkout: dict[str, Any]
     snapshots: list[Snapshot]
     inline: dict[str, Screened]
+    tree: Tree | None
+    handoff: bool
+    warnings: list[str]
 
 
 def plan_bundle(
@@ -49,27 +56,44 @@ def plan_bundle(
     agent: str | None = None,
     checkout: dict[str, Any] | None = None,
     snapshots: Sequence[Snapshot] = (),
+    tree: Tree | None = None,
+    handoff: bool = False,
+    keep_secrets: bool = False,
 ) -> BundlePlan:
     """`agent` names whose transcript the refs mean, if not the caller's."""
     check_texts(title, description)
-    refs = refs or {}
+    title, description, refs, checkout = withhold([title, description, refs or {}, checkout or {}])
+    typed = {"title": mask_typed(title, keep_secrets), "description": mask_typed(description, keep_secrets)}
+    names = withhold([[one.row.path, one.row.given] for one in snapshots])
+    for snapshot, both in zip(snapshots, names, strict=True):
+        snapshot.row.path, snapshot.row.given = (name[: limits.PATH_LENGTH] for name in both)
     events, transcript = parse_event_refs(refs.get("events", [])), parse_transcript_refs(refs.get("transcript", []))
     files = list(dict.fromkeys(refs.get("files", [])))
     # A client that describes its checkout has turned its folders and globs into snapshots already.
-    covered = {name for snapshot in snapshots for name in (snapshot.path, snapshot.given)}
+    covered = {name for snapshot in snapshots for name in (snapshot.row.path, snapshot.row.given)}
     snapshots = [*snapshots, *(Snapshot(path) for path in files if not checkout and path not in covered)]
     check_snapshots(snapshots)
+    if tree:
+        check_tree(tree)
+        screen_tree(tree)
     return BundlePlan(
-        title=" ".join(title.split()),
-        description=description,
+        title=" ".join(typed["title"].text.split())[: limits.TITLE_LENGTH],
+        description=typed["description"].text,
         events=events,
-        files=files or [snapshot.given for snapshot in snapshots],
+        files=files or [snapshot.row.given for snapshot in snapshots],
         transcript=transcript,
-        transcript_agent=(find_agent(caller, agent) if agent else caller.agent) if transcript else None,
+        transcript_agent=(find_agent(caller, agent) if agent else caller.agent) if transcript or handoff else None,
         parent=None if extends is None else _find_parent(extends),
-        checkout=checkout or {},
+        checkout=mask_json(checkout)[0],
         snapshots=snapshots,
         inline=screen_inline(snapshots),
+        tree=tree,
+        handoff=handoff,
+        warnings=[
+            f"Masked {count_text(text.masked, 'credential')} in the {name}. To keep it as typed, use --keep-secrets."
+            for name, text in typed.items()
+            if text.masked
+        ],
     )
 
 
@@ -91,13 +115,18 @@ def create_bundle(caller: Caller, plan: BundlePlan, author: Author | None = None
         exchanges = freeze_exchanges(
             transcript_of(caller, owner) if owner else Exchange.objects.none(), plan.transcript
         )
-        files = freeze_files(caller, plan.snapshots, plan.inline)
+        tree = plan.tree or Tree()
+        files = freeze_files(caller, plan.snapshots, plan.inline, {change.row.path for change in tree.changes})
+        if plan.tree:
+            freeze_tree(caller, tree)
         bundle = _new_bundle(plan, author)
-        bundle.size = len(plan.description.encode()) + events.size + exchanges.size + files.size
+        bundle.size = len(plan.description.encode()) + events.size + exchanges.size + files.size + tree.size
         limits.check_bytes(events.size + exchanges.size + files.size)
         store_bundle(bundle, author, files.rows, [BundleEvent(event_id=pk) for pk in events.ids], exchanges.rows)
-    warnings = files.warnings + events.warnings + exchanges.warnings
-    if not plan.checkout and any(snapshot.size is None and not snapshot.git_status for snapshot in plan.snapshots):
+        store_tree(bundle, [row for row, _ in tree.commits], [change.row for change in tree.changes])
+    warnings = plan.warnings + files.warnings + tree_warnings(tree, {row.path for row in files.rows if row.masked})
+    warnings += events.warnings + exchanges.warnings
+    if not plan.checkout and any(row.size is None and not row.git_status for row in files.rows):
         warnings.append("The server opens no path. Send each file's text in `snapshots`.")
     if plan.transcript and not owner:
         warnings.append("There is no transcript without an agent. Pass --name NAME, or --for AGENT.")
@@ -143,6 +172,7 @@ def _new_bundle(plan: BundlePlan, author: Author) -> Bundle:
         depth=plan.parent.depth + 1 if plan.parent else 1,
         refs=refs_to_store(plan.events, plan.files, plan.transcript),
         checkout=plan.checkout,
+        tree=plan.tree.facts if plan.tree else None,
         transcript_of=plan.transcript_agent.name if plan.transcript_agent else "",
         last_position=last_position,
         last_step_count=last_step_count,

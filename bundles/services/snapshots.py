@@ -1,89 +1,94 @@
 """The rules on files: which may be saved, and what a bundle keeps of each."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import datetime
+from typing import Any
 
 from bundles import limits
 from bundles.models import BundleFile, Content, GitStatus, Omission
 from bundles.refs import Span, merge_spans
+from bundles.selectors.files import file_facts
 from bundles.services.contents import Screened, hash_of, known_contents, mark_uploads_used, screen, store_contents
 from hcom_cli.shared.wire.files import ManifestJSON
 from messaging.callers import Caller
 from messaging.lib.errors import Refused
-from messaging.secrets.masking import is_secret_file
+from messaging.secrets.files import is_secret_file
 
 
-@dataclass
 class Snapshot:
-    """A file as its author's machine saw it. Its text is `data`, or else an upload with this `sha256`."""
+    """A file as its author's machine saw it. Its text is `data`, or else an upload with the row's `sha256`.
 
-    path: str
-    given: str = ""
-    line_ranges: list[list[int]] = field(default_factory=list)
-    size: int | None = None
-    lines: int = 0
-    modified_at: datetime | None = None
-    executable: bool = False
-    git_status: str = ""
-    ignored: bool = False
-    binary: bool = False
-    sha256: str = ""
-    lf_sha256: str = ""
-    diff_sha256: str = ""
-    data: bytes | None = None
-    diff: bytes | None = None
+    `facts` are columns of the row. `omitted` among them is a reason that only that machine can know.
+    """
 
-    def __post_init__(self) -> None:
-        self.given = self.given or self.path
-        for first, last in self.line_ranges:
+    def __init__(
+        self,
+        path: str,
+        *,
+        ignored: bool = False,
+        binary: bool = False,
+        diff_sha256: str = "",
+        data: bytes | None = None,
+        diff: bytes | None = None,
+        **facts: Any,
+    ) -> None:
+        row = BundleFile(path=path, **facts)
+        self.row, self.data, self.diff = row, data, diff
+        self.diff_sha256 = hash_of(diff) if diff else diff_sha256
+        row.given = row.given or path
+        for first, last in row.line_ranges:
             if not 1 <= first <= last:
-                raise Refused("bad_ref", f"Bad file ref '{self.given}:{first}-{last}'.", "Lines run upwards from 1.")
-        self.line_ranges = [list(span) for span in merge_spans(Span(*lines) for lines in self.line_ranges)]
-        if (data := self.data) is not None:
-            self.size, self.lines = len(data), data.count(b"\n") + (data[-1:] not in b"\n")
-            self.sha256, self.lf_sha256 = hash_of(data), hash_of(data.replace(b"\r\n", b"\n"))
-        if self.diff:
-            self.diff_sha256 = hash_of(self.diff)
-
-    @property
-    def omission(self) -> str:
-        """Why its text stays out, as far as can be told without seeing it."""
+                raise Refused("bad_ref", f"Bad file ref '{row.given}:{first}-{last}'.", "Lines run upwards from 1.")
+        row.line_ranges = [list(span) for span in merge_spans(Span(*lines) for lines in row.line_ranges)]
+        if data is not None:
+            row.size, row.lines = len(data), data.count(b"\n") + (data[-1:] not in b"\n")
+            row.sha256, row.lf_sha256 = hash_of(data), hash_of(data.replace(b"\r\n", b"\n"))
+        is_secret = is_secret_file(path) or is_secret_file(row.given)
+        was_deleted = row.size is None and row.git_status == GitStatus.DELETED
+        is_private = is_secret or ignored or row.omitted not in ("", Omission.ABSENT)
         reasons = {
-            Omission.ABSENT: self.size is None,
-            Omission.SECRET: self.is_secret,
-            Omission.IGNORED: self.ignored,
-            Omission.BINARY: self.binary,
-            Omission.OVERSIZED: (self.size or 0) > limits.FILE_BYTES,
+            Omission.ABSENT: row.size is None and row.omitted != Omission.SPARSE,
+            Omission.SECRET: is_secret,
+            Omission.IGNORED: ignored,
+            Omission.BINARY: binary,
+            Omission.OVERSIZED: (row.size or 0) > limits.FILE_BYTES,
         }
-        return next((reason for reason, applies in reasons.items() if applies), "")
+        row.omitted = next((reason for reason, applies in reasons.items() if applies), row.omitted)
+        # A deleted file has no text, but its diff shows all that it held.
+        self.may_hold_diff = not row.omitted or (was_deleted and not is_private)
 
-    @property
-    def is_secret(self) -> bool:
-        return is_secret_file(self.path) or is_secret_file(self.given)
-
-    @property
-    def may_hold_diff(self) -> bool:
-        """A deleted file has no text, but its diff shows all that it held."""
-        was_deleted = self.size is None and self.git_status == GitStatus.DELETED
-        return not self.omission or (was_deleted and not (self.is_secret or self.ignored))
+    def frozen(self, text: Screened | None, diff: Screened | None) -> BundleFile:
+        """A new row, which lacks only its bundle. `text` and `diff` are None if they were not sent."""
+        row = BundleFile(**file_facts(self.row))
+        if text and not row.omitted:
+            row.content, row.masked = text.content, row.masked + text.masked
+            row.omitted = "" if text.content else Omission.REDACTED if text.is_redacted else Omission.BINARY
+        elif not row.omitted:
+            row.omitted = Omission.UNSENT
+        if row.omitted == Omission.REDACTED:
+            row.sha256 = row.lf_sha256 = ""
+        elif diff and self.may_hold_diff and row.omitted != Omission.BINARY:
+            row.diff = diff.content
+        return row
 
 
 def check_snapshots(snapshots: list[Snapshot]) -> None:
-    limits.check_count(len(snapshots), limits.FILES, "files")
-    limits.check_bytes(sum(snapshot.size or 0 for snapshot in snapshots if not snapshot.omission))
+    rows = [snapshot.row for snapshot in snapshots]
+    limits.check_count(len(rows), limits.FILES, "files")
+    limits.check_bytes(sum(row.size or 0 for row in rows if not row.omitted))
     paths: set[str] = set()
-    for snapshot in snapshots:
-        if snapshot.path in paths:
-            raise Refused("bad_ref", f"There are two snapshots of {snapshot.path}.")
-        paths.add(snapshot.path)
+    for row in rows:
+        if row.path in paths:
+            raise Refused("bad_ref", f"There are two snapshots of {row.path}.")
+        paths.add(row.path)
 
 
 def judge_manifest(snapshots: list[Snapshot]) -> ManifestJSON:
     """Which files' texts and diffs the client should send. The others never leave its machine."""
     return {
-        "wanted": [snapshot.path for snapshot in snapshots if snapshot.may_hold_diff],
+        "wanted": [snapshot.row.path for snapshot in snapshots if snapshot.may_hold_diff],
         "largest_bytes": limits.FILE_BYTES,
-        "not_saved": {one.path: str(Omission(one.omission).label) for one in snapshots if one.omission},
+        "not_saved": {one.row.path: str(Omission(one.row.omitted).label) for one in snapshots if one.row.omitted},
     }
 
 
@@ -91,8 +96,8 @@ def screen_inline(snapshots: list[Snapshot]) -> dict[str, Screened]:
     """Mask the texts and diffs that came in the request itself. Slow, so it is done before the write lock is taken."""
     screened = {}
     for snapshot in snapshots:
-        if snapshot.data is not None and not snapshot.omission:
-            screened[snapshot.sha256] = screen(snapshot.data)
+        if snapshot.data is not None and not snapshot.row.omitted:
+            screened[snapshot.row.sha256] = screen(snapshot.data)
         if snapshot.diff and snapshot.may_hold_diff and len(snapshot.diff) <= limits.FILE_BYTES:
             screened[snapshot.diff_sha256] = screen(snapshot.diff)
     return screened
@@ -105,37 +110,31 @@ class FrozenFiles:
     warnings: list[str] = field(default_factory=list)
 
 
-def freeze_files(caller: Caller, snapshots: list[Snapshot], inline: dict[str, Screened]) -> FrozenFiles:
-    """Store the contents, and return rows that still lack their bundle. Call inside `writing()`."""
-    hashes = {one.sha256 for one in snapshots if not one.omission}
+def freeze_files(
+    caller: Caller, snapshots: list[Snapshot], inline: dict[str, Screened], in_tree: Collection[str] = ()
+) -> FrozenFiles:
+    """Store the contents, and return rows that still lack their bundle. Call inside `writing()`.
+
+    Whether the paths `in_tree` travel is for the working tree's warnings to say.
+    """
+    hashes = {one.row.sha256 for one in snapshots if not one.row.omitted}
     hashes |= {one.diff_sha256 for one in snapshots if one.may_hold_diff}
     known = known_contents(caller, hashes) | inline
     frozen = FrozenFiles()
     held: dict[str, Content | None] = {}
     for snapshot in snapshots:
-        text = None if snapshot.omission else known.get(snapshot.sha256)
-        content = text.content if text else None
-        omitted = snapshot.omission or ("" if content else Omission.BINARY if text else Omission.UNSENT)
-        has_diff = snapshot.may_hold_diff and omitted != Omission.BINARY
-        diff = known.get(snapshot.diff_sha256, Screened(None)) if has_diff else Screened(None)
-        frozen.rows.append(file_row(snapshot, content, diff.content, omitted, text.masked if text else 0))
-        frozen.size += sum(one.size for one in (content, diff.content) if one)
-        frozen.warnings += _warnings(snapshot, frozen.rows[-1], diff)
-        held |= {
-            sha256: one for sha256, one in ((snapshot.sha256, content), (snapshot.diff_sha256, diff.content)) if one
-        }
+        diff = known.get(snapshot.diff_sha256)
+        row = snapshot.frozen(known.get(snapshot.row.sha256), diff)
+        contents = {sha256: one for sha256, one in ((row.sha256, row.content), (snapshot.diff_sha256, row.diff)) if one}
+        frozen.rows.append(row)
+        frozen.size += sum(one.size for one in contents.values())
+        if row.content or row.diff or row.path not in in_tree:
+            frozen.warnings += _warnings(snapshot, row, diff if diff and row.diff else Screened(None))
+        held |= contents
     limits.check_bytes(frozen.size)
     store_contents(held.values())
     mark_uploads_used(held)
     return frozen
-
-
-def file_row(
-    snapshot: Snapshot, content: Content | None, diff: Content | None, omitted: str, masked: int
-) -> BundleFile:
-    copied = ("path", "given", "line_ranges", "size", "lines", "modified_at", "executable", "git_status")
-    fields = {name: getattr(snapshot, name) for name in (*copied, "sha256", "lf_sha256")}
-    return BundleFile(**fields, content=content, diff=diff, omitted=omitted, masked=masked)
 
 
 def _warnings(snapshot: Snapshot, row: BundleFile, diff: Screened) -> list[str]:
@@ -144,10 +143,12 @@ def _warnings(snapshot: Snapshot, row: BundleFile, diff: Screened) -> list[str]:
         warnings.append(f"File not found: {row.given}")
     elif row.omitted not in ("", Omission.ABSENT):
         warnings.append(f"{row.path} goes in as metadata only: {Omission(row.omitted).label}.")
+    if row.git_status == GitStatus.CONFLICTED:
+        warnings.append(f"{row.path} has an unresolved merge conflict.")
     if row.masked or diff.masked:
         count, place = (row.masked, row.path) if row.masked else (diff.masked, f"the diff of {row.path}")
         warnings.append(f"Masked {count} credential{'s' if count > 1 else ''} in {place}.")
-    if snapshot.diff_sha256 and snapshot.may_hold_diff and not row.diff and row.omitted != Omission.BINARY:
+    if snapshot.diff_sha256 and snapshot.may_hold_diff and not row.diff and row.omitted in ("", Omission.ABSENT):
         warnings.append(f"The diff of {row.path} is left out: it is too large, or not text.")
     if row.content and row.line_ranges and row.line_ranges[-1][0] > row.lines:
         warnings.append(f"Lines not found: {row.path} has only {row.lines}.")

@@ -15,6 +15,7 @@ STATES = {
     "unchanged": ("unchanged", "unchanged"),
     "absent": ("", ""),
     "outside": ("not compared: outside your checkout", "not compared"),
+    "sparse": ("not compared: outside your sparse checkout", "not compared"),
     "unreadable": ("not compared: you cannot read it", "not compared"),
     "unknown": ("not compared: the bundle has no hash of it", "not compared"),
 }

@@ -126,8 +126,8 @@ def test_a_damaged_file_is_refused_whole(luna, export):
     assert "text is not a string" in refusal(luna, export.written())
     export.records.reverse()
     assert "one chain" in refusal(luna, export.written())
-    export.index["version"] = 2
-    assert "version 2" in refusal(luna, export.written())
+    export.index["version"] = 3
+    assert "version 3" in refusal(luna, export.written())
 
 
 def test_an_oversized_file_is_refused_before_it_is_unpacked(luna, export):

@@ -54,9 +54,9 @@ class Bundles:
     def draft_handoff(self, *, detail: str = "full") -> tuple[JSON, list[str]]:
         """The refs and parent of a bundle of the agent's work since its last one, and warnings."""
         from hcom_cli.bundles.packing import keep_inside
-        from hcom_cli.transcripts.upload import sync_transcripts
+        from hcom_cli.transcripts.upload import upload_transcripts
 
-        sync_transcripts(self.client, self.client.agent)
+        upload_transcripts(self.client, self.client.agent)
         draft = self.client.get("handoffs/draft/", detail=detail, directory=str(self.checkout.directory))
         draft["refs"]["files"], warnings = keep_inside(self.checkout, draft["refs"]["files"])
         return {"refs": draft["refs"], "extends": draft["extends"]}, draft["warnings"] + warnings
@@ -75,9 +75,9 @@ class Bundles:
 
     def prepare(self, agent: str | None = None, **counts: int | None) -> JSON:
         """`counts` takes last_transcript and last_events."""
-        from hcom_cli.transcripts.upload import sync_transcripts
+        from hcom_cli.transcripts.upload import upload_transcripts
 
-        sync_transcripts(self.client, agent or self.client.agent)
+        upload_transcripts(self.client, agent or self.client.agent)
         return dict(self.client.get("bundles/prepare/", agent=agent, directory=str(self.checkout.directory), **counts))
 
     def recent(self, last: int = 20, **filters: Any) -> list[JSON]:

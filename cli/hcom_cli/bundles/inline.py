@@ -1,21 +1,26 @@
 """Bundles that are given on a command line: by flags, or as JSON."""
 
+from __future__ import annotations
+
 import re
-import sys
 from argparse import Namespace
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hcom_cli.bundles.api import Bundles
 from hcom_cli.client import JSON, Client
 from hcom_cli.errors import CliError
+from hcom_cli.input_files import input_name, read_input
 from hcom_cli.output import tell
+from hcom_cli.shared.limits import BUNDLE_REQUEST_BYTES
 from hcom_cli.shared.text.decoding import decode_text
 
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.bundles import HandoffJSON
+
 _REF_FLAGS = ("events", "files", "transcript")
-_LARGEST_JSON_MIB = 96
 
 
-def send_with_bundle(client: Client, args: Namespace, message: JSON) -> JSON:
+def send_with_bundle(client: Client, args: Namespace, message: JSON) -> HandoffJSON:
     """`hcom send` with any of the bundle flags."""
     bundle: JSON | str
     if args.bundle is None:
@@ -42,26 +47,18 @@ def refuse_flags_beside(source: str, args: Namespace, *others: str) -> None:
             raise CliError(f"{source} gives the whole bundle, so it cannot be combined with --{flag}.")
 
 
-def read_input(path: str, largest_mib: int) -> bytes:
-    """A file, or stdin for `-`. Reading stops at a size that the server would refuse anyway."""
-    try:
-        with sys.stdin.buffer if path == "-" else Path(path).expanduser().open("rb") as file:
-            data = file.read((largest_mib << 20) + 1)
-    except OSError as error:
-        raise CliError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > largest_mib << 20:
-        raise CliError(f"{path} is over the limit of {largest_mib} MiB.")
-    return data
-
-
 def read_bundle_file(path: str) -> JSON:
-    source = "Standard input" if path == "-" else path
-    return parse_bundle(decode_text(read_input(path, _LARGEST_JSON_MIB), source), source)
+    source = input_name(path)
+    return parse_bundle(decode_text(read_input(path, BUNDLE_REQUEST_BYTES), source), source)
 
 
 def parse_bundle(text: str, source: str) -> JSON:
     import pyjson5
 
+    if text.lstrip().startswith(("```", "~~~")):
+        raise CliError(
+            f"{source} starts with a Markdown code fence.", "Remove its first and last lines: give the JSON alone."
+        )
     try:
         bundle = pyjson5.decode(text)
     except pyjson5.Json5Exception as error:
@@ -72,12 +69,19 @@ def parse_bundle(text: str, source: str) -> JSON:
 
 
 def _place_of(fault: str, text: str) -> str:
-    """The parser gives an offset; a person needs the line."""
-    if not (offset := re.search(r"near (\d+)", fault)) or not text.strip():
-        return f": {fault}"
+    """The parser gives an offset and the names of its tokens; a person needs the line."""
+    if not text.strip():
+        return ": it is empty"
+    if not (offset := re.search(r"near (\d+)", fault)):
+        return ": it is nested too deeply" if "nesting" in fault else ""
     number = text.count("\n", 0, max(int(offset[1]) - 1, 0))
     line = text.split("\n")[number].strip()
-    return f" at line {number + 1}, {line[:60]!r}: {fault}"
+    cause = (
+        "what opens there is never closed"
+        if "Unclosed" in fault
+        else "look for a missing comma or quote, or stray text"
+    )
+    return f" at line {number + 1}, {line[:60]!r}: {cause}"
 
 
 def tell_warnings(warnings: list[str]) -> None:

@@ -8,7 +8,7 @@ from hcom_cli.bundles.selection import changed_files, choose_files, split_file_r
 from hcom_cli.bundles.snapshots import Snapshots
 from hcom_cli.bundles.transfer import upload_missing
 from hcom_cli.client import JSON, Client
-from hcom_cli.transcripts.upload import sync_transcripts
+from hcom_cli.transcripts.upload import upload_transcripts
 
 
 def pack(client: Client, checkout: Checkout, bundle: JSON, *, changed: bool = False) -> JSON:
@@ -28,7 +28,7 @@ def outline(client: Client, checkout: Checkout, bundle: JSON, *, changed: bool) 
     if not isinstance(refs, dict) or not _are_strings(refs.get("files", [])):
         return bundle, None
     if (agent := bundle.get("agent") or client.agent) or refs.get("transcript"):
-        sync_transcripts(client, agent if isinstance(agent, str) else None)
+        upload_transcripts(client, agent if isinstance(agent, str) else None)
     if "snapshots" in bundle:
         return bundle, None
     files = split_file_refs(checkout, refs.get("files", []))

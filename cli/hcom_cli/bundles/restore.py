@@ -1,7 +1,6 @@
 """Write a bundle's saved copies into a folder, and nowhere else."""
 
 import os
-import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from hcom_cli.bundles.checkout import confined, fingerprint, real_path
 from hcom_cli.client import JSON
 from hcom_cli.errors import CliError
+from hcom_cli.shared.atomic import atomic_write
 
 
 @dataclass
@@ -46,20 +46,8 @@ def write_copies(copies: Iterable[tuple[JSON, bytes]], targets: dict[str, Path])
     for file, data in copies:
         target = targets[file["path"]]
         target.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(target, [data], mode=0o777 if file["executable"] else 0o666)
-
-
-def replace_file(target: Path, chunks: Iterable[bytes], mode: int = 0o666) -> None:
-    """Write beside the target and rename: never half a file, and never a write through a hard link to elsewhere."""
-    draft = target.with_name(f".hcom-{secrets.token_hex(8)}")
-    try:
-        with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
-            file.writelines(chunks)
-        draft.replace(target)
-    except OSError as error:
-        raise CliError(f"Cannot write {target}: {error.strerror}.") from None
-    finally:
-        draft.unlink(missing_ok=True)
+        with atomic_write(target, mode=0o777 if file["executable"] else 0o666) as draft:
+            draft.write(data)
 
 
 def _was_deleted(file: JSON) -> bool:

@@ -5,17 +5,17 @@ from pathlib import Path
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser
 from hcom_cli.bundles.api import Bundles
-from hcom_cli.bundles.inline import read_input, tell_warnings
-from hcom_cli.bundles.restore import replace_file
+from hcom_cli.bundles.inline import tell_warnings
 from hcom_cli.bundles.views import diff_text
 from hcom_cli.commands.bundle.show import parser_with_id
 from hcom_cli.errors import CliError
+from hcom_cli.input_files import read_input
 from hcom_cli.output import print_json, tell
+from hcom_cli.shared.atomic import atomic_write
+from hcom_cli.shared.limits import CHAIN_BYTES
 from hcom_cli.shared.text.decoding import decode_text
 from hcom_cli.shared.text.terminal import safe_text
 from hcom_cli.shared.text.wording import count_text, size_text
-
-_LARGEST_EXPORT_MIB = 256
 
 
 def file(argv: list[str], name: str | None) -> None:
@@ -76,7 +76,8 @@ def export(argv: list[str], name: str | None) -> None:
     if target.exists() and not target.is_file():
         target.write_bytes(archive)
     else:
-        replace_file(target.resolve(), [archive], mode=0o600)
+        with atomic_write(target.resolve()) as draft:
+            draft.write(archive)
     tell(f"Wrote {args.output} ({size_text(len(archive))}).")
 
 
@@ -87,7 +88,9 @@ def import_(argv: list[str], name: str | None) -> None:
     parser.add_argument("path", metavar="FILE", help="or - for stdin")
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
-    archive = read_input(args.path, _LARGEST_EXPORT_MIB)
+    archive = read_input(args.path, CHAIN_BYTES)
     done = Bundles(client_for(name)).import_(archive)
+    if masked := done.get("masked"):
+        tell_warnings([f"Masked {count_text(masked, 'credential')}."])
     tell(f"Imported {count_text(len(done['imported']), 'bundle')}; {len(done['already_there'])} already there.")
     print_json(done) if args.json else print(done["bundle_id"])

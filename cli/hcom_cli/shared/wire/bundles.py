@@ -1,10 +1,12 @@
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from hcom_cli.shared.wire import Time
+from hcom_cli.shared.wire.drafts import HandoffDraftJSON
 from hcom_cli.shared.wire.events import EventJSON
 from hcom_cli.shared.wire.files import FileJSON
 from hcom_cli.shared.wire.messages import SentJSON
 from hcom_cli.shared.wire.transcripts import ExchangeJSON
+from hcom_cli.shared.wire.trees import TreeJSON
 
 
 class TranscriptRefJSON(TypedDict):
@@ -51,6 +53,7 @@ class ExpansionJSON(BundleJSON):
     transcript: list[RangeJSON]
     events: list[EventJSON]
     events_not_found: list[str]
+    tree: NotRequired[TreeJSON | None]
 
 
 class SizedBundleJSON(BundleJSON):
@@ -62,6 +65,11 @@ class FilesJSON(TypedDict):
     bundle_id: str
     checkout: dict[str, Any]
     files: list[FileJSON]
+
+
+class TimedDraftJSON(HandoffDraftJSON):
+    # When the agent started, which says which commits and new files are its own.
+    started_at: Time
 
 
 class CopiesJSON(TypedDict):
@@ -86,3 +94,4 @@ class ImportedJSON(TypedDict):
     bundle_id: str
     imported: list[str]
     already_there: list[str]
+    masked: NotRequired[int]

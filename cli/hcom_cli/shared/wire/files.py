@@ -9,7 +9,9 @@ class ExcerptJSON(TypedDict):
     text: str
 
 
-class FileJSON(TypedDict):
+class FileFactsJSON(TypedDict):
+    """What a bundle keeps of a file. Each is a column of BundleFile, and is copied by this name wherever it goes."""
+
     path: str
     given: str
     line_ranges: list[list[int]]
@@ -20,11 +22,17 @@ class FileJSON(TypedDict):
     git_status: str
     sha256: str
     lf_sha256: str
+    omitted: str
+    masked: int
+
+
+FILE_FACTS = tuple(FileFactsJSON.__annotations__)
+
+
+class FileJSON(FileFactsJSON):
     saved: bool
     saved_sha256: str | None
     diff_sha256: str | None
-    masked: int
-    omitted: str
     note: str
     # These three are in an expansion only.
     diff: NotRequired[str]
@@ -37,7 +45,13 @@ class ChangeJSON(TypedDict):
     state: str
 
 
+class TreeManifestJSON(TypedDict):
+    wanted: list[int]
+    left_out: dict[str, str]
+
+
 class ManifestJSON(TypedDict):
     wanted: list[str]
     largest_bytes: int
     not_saved: dict[str, str]
+    tree: NotRequired[TreeManifestJSON]
