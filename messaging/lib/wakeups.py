@@ -78,7 +78,6 @@ class WaiterRegistry:
 
 
 registry = WaiterRegistry()
-switchboard = registry
 
 
 def watch(request: HttpRequest, *keys: str) -> None:
