@@ -24,6 +24,7 @@ EXAMPLES = (
     ("secret:«Zx8q<20>»", "arn:aws:secretsmanager:eu-west-1:1:secret:shop-a1b2c3"),
     ("auth: {pass: '«Zx8q<20>»'}", "results = {pass: 'all-of-the-checks'}"),
     ("deploy --api-key «<24>» --now", "the token base64url encodes"),
+    ('<a accesskey="«Zx8q<20>»">', '<a\n  accesskey="I">index</a></li>'),
     ("<password>«swordfish»</password>", "<password>${password}</password>"),
     ("- name: DB_PASSWORD\n  value: «Zx8q<20>»", "- name: DB_PASSWORD\n  value: unset"),
     ('os.getenv("DB_PASSWORD", "«Zx8q<20>»")', 'fields = ["password", "password2"]'),
@@ -66,7 +67,7 @@ _MARKER = re.compile(rb"(?:next|page|pagination|continuation|starting|idempotenc
 _LINE_START = re.compile(
     rb"(?:\s*\d+[\t?|]|\S+?[:-]\d+[:-]|[^\s:]+:)?[ +-]?(?P<indent>[ \t]*)(?:- |# ?|export )?(?:[\w-]+\.)*"
 )
-_QUOTED_WORD = re.compile(rb"[bru]?(\\?[\"'])(.*)\1[,;)}\]]*")
+_QUOTED_WORD = re.compile(rb"[bru]?(\\?[\"'])(.*)\1(?:[,;)}\]]*|/?>(?:\w*<.*)?)")
 _QUOTE = re.compile(rb"[\"'`]")
 _END_IN_STRING = re.compile(rb"\\[nr\"]|[\"'`]|\Z")
 _TYPE_OR_PROSE = re.compile(rb"string|boolean|number|object|unknown|undefined|required|optional|incorrect|invalid")

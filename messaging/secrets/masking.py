@@ -6,7 +6,6 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from messaging.secrets.assignments import find_assigned_values
-from messaging.secrets.files import is_secret_file as is_secret_file
 from messaging.secrets.places import find_placed_passwords
 from messaging.secrets.private_keys import find_private_keys
 from messaging.secrets.rules import Span
