@@ -35,7 +35,7 @@ def prune(before: datetime, *, dry_run: bool = False) -> Pruned:
 
 
 def shrink_idle_store() -> None:
-    """This rewrites the whole file, which would hold up a server's writes. A server reuses the free space instead."""
+    """VACUUM rewrites the whole file, which would hold up a server's writes. A server reuses the free space instead."""
     if connection.vendor == "sqlite" and not running_server():
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")

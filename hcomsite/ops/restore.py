@@ -75,7 +75,7 @@ def _load(tables: dict[str, Model], records: Iterable[Any]) -> Counter[str]:
             if model is None or heading["columns"] != columns_of(model):
                 raise Refused("bad_backup", f"The backup's table {heading['table']} is not this release's.")
             counts[heading["table"]] = _insert(cursor, model, rows)
-        # Or PostgreSQL would hand out ids that the backup's rows have, and plan its queries for empty tables.
+        # Without these statements, PostgreSQL would hand out ids that the rows have, and plan for empty tables.
         for statement in [*connection.ops.sequence_reset_sql(no_style(), list(tables.values())), *_analysis()]:
             cursor.execute(statement)
     return counts
@@ -86,7 +86,7 @@ def _analysis() -> list[str]:
 
 
 def _sections(records: Iterable[Any]) -> Iterator[tuple[dict[str, Any], Iterator[list[Any]]]]:
-    """Each table that has rows: its heading, and those."""
+    """Each table that has rows: its heading, and its rows."""
     for kind, run in groupby(records, type):
         if kind is dict:
             *_, heading = run

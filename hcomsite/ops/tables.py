@@ -18,7 +18,7 @@ def applied_migrations() -> Migrations:
 
 
 def models_after(migrations: Migrations) -> list[type[Model]]:
-    """Each after those that it refers to: SQLite would otherwise scan a table for every row that it loads."""
+    """Each model comes after those that it refers to, or SQLite would scan a table for every row that it loads."""
     loader = MigrationLoader(None)
     if not set(migrations) <= loader.graph.nodes.keys():
         raise from_newer_release()

@@ -46,6 +46,6 @@ def server_lock() -> Iterator[None]:
                 f"A server already uses {state.state_dir()}: process {other.pid}, at {other.url or 'no address yet'}.",
                 "End it with `hcom-server stop`, or set HCOM_DIR to another folder.",
             )
-        # At once, or `stop` would signal whichever process now has the last server's id.
+        # Recorded at once, or `stop` would signal whichever process now has the last server's id.
         record_server("")
         yield

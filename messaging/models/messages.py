@@ -12,7 +12,7 @@ class Intent(models.TextChoices):
 
 
 class Message(models.Model):
-    """Its sender, time and thread are on its event."""
+    """A message's sender, time and thread are on its event."""
 
     event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="message")
     intent = models.CharField(max_length=8, choices=Intent, default=Intent.INFORM)

@@ -15,7 +15,7 @@ _EDITS_TO_LOOK_AT = 200
 
 def warn_of_collisions(agent: Agent, edits: list[Event]) -> None:
     fresh = [edit for edit in edits if timezone.now() - edit.timestamp <= _FRESH_FOR]
-    # Each costs a query under the write lock, and one upload can hold thousands.
+    # Each edit costs a query under the write lock, and one upload can hold thousands.
     for edit in fresh[-_EDITS_TO_LOOK_AT:]:
         same_name = Event.objects.filter(is_edit=True, file_name=edit.file_name, id__lt=edit.pk)
         earlier = [

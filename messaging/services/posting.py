@@ -38,13 +38,13 @@ def _count_in_thread(thread_id: Any, event_id: Any, when: Any) -> UpdateQuery:
 
 
 @Prepared
-def _members_among(thread_id: Any, agent_ids: Any) -> QuerySet[Any, Any]:
+def _existing_members(thread_id: Any, agent_ids: Any) -> QuerySet[Any, Any]:
     return Thread.members.through.objects.filter(thread=thread_id, agent__in=agent_ids).values_list("agent")
 
 
 def _add_to_thread(thread_id: int, event: Event, agent_ids: list[int]) -> None:
     _count_in_thread.run(thread_id, event.pk, event.timestamp)
-    newcomers = set(agent_ids) - {agent_id for (agent_id,) in _members_among.rows(thread_id, agent_ids)}
+    newcomers = set(agent_ids) - {agent_id for (agent_id,) in _existing_members.rows(thread_id, agent_ids)}
     insert([Thread.members.through(thread_id=thread_id, agent_id=agent_id) for agent_id in newcomers])
 
 

@@ -21,7 +21,7 @@ class Text(serializers.CharField):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_blank=True, trim_whitespace=False, **options)
-        # These two loop over every character in Python. The parser has refused surrogates already.
+        # DRF's NUL and surrogate validators loop over every character. The parser has refused surrogates already.
         self.validators = [check for check in self.validators if not type(check).__name__.startswith("Prohibit")]
 
     def to_internal_value(self, data: Any) -> str:

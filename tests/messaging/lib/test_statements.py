@@ -25,7 +25,7 @@ CASES = {
     "_live_agents_named": lambda s: [("luna",), ("kira",)],
     "_live_members": lambda s: [(s.thread,), (0,)],
     "_live_with_name_part": lambda s: [("un",), ("",), ("%",)],
-    "_members_among": lambda s: [(s.thread, [s.luna, s.nova, 0]), (s.thread, [])],
+    "_existing_members": lambda s: [(s.thread, [s.luna, s.nova, 0]), (s.thread, [])],
     "_oldest_allowed_send": lambda s: [("luna", s.device), ("luna", None)],
     "_parent": lambda s: [(s.request,), (0,)],
     "_record": lambda s: [("key",), ("other",)],
