@@ -1,13 +1,27 @@
-"""The admin's titles, and the lists of the site's own logs."""
+"""The admin's titles, the lists of the site's own logs, and the action that spans both apps."""
 
 from django.contrib import admin
 
 from hcomsite.models import LoginAttempt, ModerationEntry
+from hcomsite.moderation.removal import remove_from_transcripts
+from messaging.lib.admin.actions import ACTIONS, FOR_GOOD, Action
 from messaging.lib.admin.base import RecordAdmin
+from messaging.models import Message
+from messaging.search_indexes import MESSAGES, PROMPTS, STEPS
+from messaging.services.moderation import redact_message
 
 admin.site.site_header = admin.site.site_title = "hcom moderation"
 admin.site.enable_nav_sidebar = False
 admin.site.index_title = "Records"
+
+ACTIONS["redact-message"] = Action(
+    Message,
+    "Redact",
+    f"Its text leaves the API, the pages, search, unread mail, transcripts and every bundle. {FOR_GOOD}",
+    lambda one, _: redact_message(one),
+    [MESSAGES, PROMPTS, STEPS],
+    prepare=remove_from_transcripts,
+)
 
 
 @admin.register(ModerationEntry)

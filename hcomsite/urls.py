@@ -8,6 +8,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from hcomsite import views
 from hcomsite.login import views as login
 from hcomsite.moderation.form import moderate
+from hcomsite.moderation.leak_page import leak_page
 from hcomsite.search.api import Search
 
 _negotiating = {"content_negotiation_class": DefaultContentNegotiation}
@@ -27,6 +28,7 @@ urlpatterns = [
     path("logout/", LogoutView.as_view(), name="logout"),
     # In place of the admin's own login, so that every password passes the one throttle.
     path("admin/login/", login.PasswordLogin.as_view()),
+    path("admin/leaks/", admin.site.admin_view(leak_page), name="leaks"),
     path("admin/moderate/<slug:name>/", admin.site.admin_view(moderate), name="moderate"),
     path("admin/", admin.site.urls),
     path("", include("hcomsite.pages.urls")),

@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from bundles import search_indexes
-from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile, Content, Upload
+from bundles.models import Bundle, BundleChange, BundleCommit, BundleEvent, BundleExchange, BundleFile, Content, Upload
 from messaging.lib.admin.base import RecordAdmin
 
 
@@ -31,6 +31,21 @@ class BundleFileAdmin(RecordAdmin):
 
     def view_on_site(self, file: BundleFile) -> str:
         return reverse("bundle-file", args=[file.bundle_id, file.pk])
+
+
+@admin.register(BundleCommit)
+class BundleCommitAdmin(RecordAdmin):
+    list_display = ("commit_id", "bundle_id", "masked")
+    search_fields = ("commit_id__startswith", "bundle")
+    search_help_text = "The beginning of a commit's id, or a bundle's id."
+
+
+@admin.register(BundleChange)
+class BundleChangeAdmin(RecordAdmin):
+    list_display = ("path", "bundle_id", "commit_id", "size", "omitted", "masked")
+    list_filter = ("omitted",)
+    search_fields = ("path__contains", "bundle")
+    search_help_text = "Part of a path, or a bundle's id."
 
 
 @admin.register(BundleExchange)

@@ -3,14 +3,14 @@
 import hashlib
 from collections.abc import Collection, Iterable
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
 from bundles import limits
 from bundles.models import BundleFile, Content, Upload
-from hcom_cli.errors import CliError
+from hcom_cli.shared.errors import CliError
 from hcom_cli.shared.text.decoding import decode_text
 from messaging.callers import Caller
 from messaging.lib.errors import Refused
@@ -39,13 +39,18 @@ def content_of(data: bytes) -> Content:
     return Content(sha256=hash_of(data), data=data, size=len(data))
 
 
-def screen(data: bytes) -> Screened:
-    """Text with nothing to mask is kept byte for byte; masked text is kept as UTF-8."""
+def text_of(data: bytes) -> str | None:
+    """None if the bytes are not text."""
     try:
         text = decode_text(data)
     except CliError:
-        return Screened(None)
-    if "\0" in text:
+        return None
+    return None if "\0" in text else text
+
+
+def screen(data: bytes) -> Screened:
+    """Text with nothing to mask is kept byte for byte; masked text is kept as UTF-8."""
+    if (text := text_of(data)) is None:
         return Screened(None)
     text, withheld = withhold_and_count(text)
     text, masked = mask_secrets(text)
@@ -108,8 +113,23 @@ def mark_uploads_used(hashes: Collection[str]) -> None:
 
 def delete_unheld(hashes: Iterable[str | None]) -> None:
     """Delete those of these contents that no bundle holds."""
-    unheld = Content.objects.filter(pk__in=set(filter(None, hashes)), files=None, diffs=None, exchanges=None)
+    holders = [relation.name for relation in Content._meta.related_objects if relation.related_model is not Upload]
+    unheld = Content.objects.filter(pk__in=set(filter(None, hashes)), **dict.fromkeys(holders))
     unheld.defer("data").delete()
+
+
+def replace_content(sha256: str, data: bytes, marks: int) -> None:
+    """Put these bytes, which have `marks` more marks, in a content's place everywhere. Call inside `writing()`."""
+    new = content_of(data)
+    store_contents([new])
+    for relation in Content._meta.related_objects:
+        model: Any = relation.related_model
+        holders = model.objects.filter(**{relation.field.name: sha256})
+        if relation.field.name == "content" and hasattr(model, "masked"):
+            # A saved copy that counts no marks is taken for the original, by restoring and by importing.
+            holders.update(masked=F("masked") + marks)
+        holders.update(**{relation.field.name: new})
+    Content.objects.filter(pk=sha256).defer("data").delete()
 
 
 def _forget_unused_uploads() -> None:

@@ -18,7 +18,7 @@ from messaging.models import Exchange, Message
 _LONGEST_KEY = 18
 
 
-class _ReasonForm(forms.Form):
+class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=1000, widget=forms.Textarea({"rows": 3, "autofocus": True}))
 
 
@@ -27,7 +27,7 @@ def moderate(request: HttpRequest, name: str) -> HttpResponse:
         raise Http404
     action, moderator = ACTIONS[name], request.user
     targets, way_back = _targets(request, action.model), _way_back(request, action.model)
-    form = _ReasonForm(request.POST if request.method == "POST" else None)
+    form = ReasonForm(request.POST if request.method == "POST" else None)
     if form.is_valid() and moderator.is_authenticated:
         try:
             carry_out(name, targets, moderator, form.cleaned_data["reason"])

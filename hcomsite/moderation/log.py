@@ -11,16 +11,24 @@ from messaging.lib.admin.actions import ACTIONS
 from messaging.lib.search_index import scrub
 from messaging.lib.transactions import writing
 from messaging.models import Agent, Thread
+from messaging.redaction.withholding import withhold
 
 
 def carry_out(name: str, targets: Sequence[Model], moderator: User, reason: str) -> None:
     """All of them with their log entries, or none."""
-    caller = Caller.for_user(moderator)
+    action, caller = ACTIONS[name], Caller.for_user(moderator)
+    if action.prepare:
+        for target in targets:
+            action.prepare(target)
     with writing():
         for target in targets:
-            ACTIONS[name].run(target, caller)
-            ModerationEntry.objects.create(moderator=moderator, action=name, target=label_of(target), reason=reason)
-        scrub(ACTIONS[name].indexes)
+            action.run(target, caller)
+            log_action(moderator, name, label_of(target), reason)
+        scrub(action.indexes)
+
+
+def log_action(moderator: User, action: str, target: str, reason: str) -> ModerationEntry:
+    return ModerationEntry.objects.create(moderator=moderator, action=action, target=target, reason=withhold(reason))
 
 
 def label_of(target: Model) -> str:

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from messaging.lib.admin.base import RecordAdmin
-from messaging.models import Device, Fingerprint, IdempotencyRecord, OneTimeCode, Token
+from messaging.models import Device, Fingerprint, IdempotencyRecord, OneTimeCode, ServerIdentity, Share, Token
 
 
 @admin.register(Device)
@@ -45,6 +45,21 @@ class FingerprintAdmin(RecordAdmin):
     # Not the digest, against which a reader could test guesses.
     list_display = fields = ("id", "form", "agent")
     list_filter = ("form",)
+    list_select_related = ("agent",)
+    search_fields = ("agent__name",)
+    search_help_text = "An agent's name."
+
+
+@admin.register(ServerIdentity)
+class ServerIdentityAdmin(RecordAdmin):
+    list_display = ("id",)
+    search_fields = ("pk",)
+    search_help_text = "A whole id."
+
+
+@admin.register(Share)
+class ShareAdmin(RecordAdmin):
+    list_display = ("id", "agent", "start", "end")
     list_select_related = ("agent",)
     search_fields = ("agent__name",)
     search_help_text = "An agent's name."

@@ -1,9 +1,8 @@
-from messaging.lib.admin.actions import ACTIONS, FOR_GOOD, Action
-from messaging.models import Agent, Device, Message, Thread, Token
-from messaging.search_indexes import MESSAGES
+from messaging.lib.admin.actions import ACTIONS, Action
+from messaging.models import Agent, Device, Thread, Token
 from messaging.services.agents import stop_agent
 from messaging.services.enrolment import revoke_device, revoke_token
-from messaging.services.moderation import redact_message, set_locked, set_muted
+from messaging.services.moderation import set_locked, set_muted
 
 ACTIONS |= {
     "mute-agent": Action(
@@ -32,12 +31,5 @@ ACTIONS |= {
         "Revoke",
         "Its tokens stop working and its agents are stopped. This cannot be undone.",
         lambda one, caller: revoke_device(caller, one.pk),
-    ),
-    "redact-message": Action(
-        Message,
-        "Redact",
-        f"Its text leaves the API, the pages, search, unread mail and every bundle. {FOR_GOOD}",
-        lambda one, _: redact_message(one),
-        [MESSAGES],
     ),
 }

@@ -3,6 +3,7 @@ from messaging.models.agents import Agent, Status, Subscription
 from messaging.models.events import ActorKind, Event, EventType, Thread
 from messaging.models.messages import Delivery, Intent, Message
 from messaging.models.redaction import Fingerprint
+from messaging.models.stays import ServerIdentity, Share
 from messaging.models.transcripts import Exchange, Step, StepKind
 
 __all__ = [
@@ -18,6 +19,8 @@ __all__ = [
     "Intent",
     "Message",
     "OneTimeCode",
+    "ServerIdentity",
+    "Share",
     "Status",
     "Step",
     "StepKind",

@@ -16,7 +16,8 @@ _IGNORED = b" \t\r\n\f\v\\\"'+"
 _LINE_START = r"(?: {0,8}\d{1,7}(?:\t|\\{1,4}t|→))?[-+> \t]*"
 _ESCAPE = re.compile(
     (
-        rf"\n{_LINE_START}|\\n{_LINE_START}|\\[rt]|\x1b\[[0-9;]*m|\\u001[bB]\[[0-9;]*m|%(?:25)*[0-9a-fA-F]{{2}}"
+        rf"\n{_LINE_START}|\\n{_LINE_START}|\\[rt]|\x1b\[[0-9;]*m|\\u001[bB]\[[0-9;]*m"
+        r"|%5[cC][nrt]|%(?:25)*[0-9a-fA-F]{2}"
         r"|\\u[dD][89abAB][0-9a-fA-F]{2}\\{1,4}u[dD][c-fC-F][0-9a-fA-F]{2}|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4}"
     ).encode()
 )
@@ -30,7 +31,7 @@ def bare(data: bytes) -> bytes:
 
 def _unescaped(match: re.Match[bytes]) -> bytes:
     escape = match[0]
-    if escape.startswith(b"%"):
+    if escape.startswith(b"%") and escape[-1] not in b"nrt":
         return bytes([int(escape[-2:], 16)])
     if escape.startswith(b"\\u") and not escape.endswith(b"m"):
         character: str = orjson.loads(b'"%s"' % re.sub(rb"\\+", rb"\\", escape))

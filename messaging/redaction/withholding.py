@@ -1,11 +1,12 @@
 """Keeping a redacted text out when a client sends it again. The store holds only its fingerprints."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from messaging.lib.statements import Prepared
 from messaging.models import Fingerprint
@@ -16,6 +17,25 @@ from messaging.selectors.messages import REDACTION_MARK
 # Hashing at every position would be too slow. A search for the outline picks the few positions that are worth it.
 _TO_OUTLINE = bytes(b"0123"[byte % 4] for byte in range(256))
 _OUTLINE_LENGTH = 8
+_RANGE = re.compile(r"[\d-]+(:[a-z]+)?")
+# Keys whose values are ids, times, or one of a few fixed words.
+_STRUCTURE = {
+    "key",
+    "exchange",
+    "bundle_id",
+    "extends",
+    "timestamp",
+    "type",
+    "kind",
+    "author_kind",
+    "git_status",
+    "omitted",
+    "head",
+    "commit_id",
+    "parents",
+    "blob",
+    "mode",
+}
 _TEXT_FORMS = (Fingerprint.Form.EXACT, Fingerprint.Form.BARE)
 
 
@@ -71,20 +91,20 @@ def map_strings(value: Any, change: Callable[[str], str]) -> Any:
 def _is_structure(key: str, value: Any) -> bool:
     if key in ("events", "transcript"):
         # A bundle's refs, which are ranges of numbers.
-        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return isinstance(value, list) and all(isinstance(item, str) and _RANGE.fullmatch(item) for item in value)
     if key == "detail":
         return value in ("normal", "detailed")
-    return key in ("type", "kind", "timestamp", "bundle_id", "extends", "author_kind", "git_status", "omitted")
+    return key in _STRUCTURE
 
 
 @Prepared
-def _text_fingerprints() -> QuerySet[Fingerprint, Any]:
-    rows = Fingerprint.objects.filter(form__in=[form.value for form in _TEXT_FORMS])
-    return rows.values_list("agent", "form", "outline", "length", "salt", "digest")
+def _text_fingerprints(agent_id: Any) -> QuerySet[Fingerprint, Any]:
+    rows = Fingerprint.objects.filter(Q(agent=None) | Q(agent=agent_id), form__in=[form.value for form in _TEXT_FORMS])
+    return rows.values_list("form", "outline", "length", "salt", "digest")
 
 
 def _fingerprints(agent_id: int | None) -> list[Sequence[Any]]:
-    return [row[1:] for row in _text_fingerprints.rows() if row[0] in (None, agent_id)]
+    return _text_fingerprints.rows(agent_id or 0)
 
 
 def _redact(text: str, fingerprints: list[Sequence[Any]]) -> tuple[str, int]:
@@ -98,10 +118,12 @@ def _matches(data: bytes, wanted_form: str, fingerprints: list[Sequence[Any]]) -
     outlined = data.translate(_TO_OUTLINE)
     for form, outline, length, salt, digest in fingerprints:
         if form == wanted_form and length <= len(data):
+            end = 0
             for place in occurrences(outlined, outline.encode()):
                 start = place - _outline_offset(length)
-                if start >= 0 and _digest(salt, data[start : start + length]) == digest:
-                    yield start, start + length
+                if end <= start <= len(data) - length and _digest(salt, data[start : start + length]) == digest:
+                    end = start + length
+                    yield start, end
 
 
 def _outline_offset(length: int) -> int:

@@ -83,6 +83,6 @@ def _history(luna, nova):
     return {
         "message": message,
         "parent": parent,
-        "bundle": luna.post("bundles/", bundle)["bundle_id"],
+        "bundle": luna.post("bundles/", {**bundle, "tree": {"head": ""}})["bundle_id"],
         "subscription": luna.post("subscriptions/", {"filters": {"type": ["bundle"]}})["id"],
     }

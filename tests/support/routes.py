@@ -47,6 +47,7 @@ API = [
     Call("POST agents/luna/stop/", {*LUNA, "staff"}, {}),
     Call("POST agents/nova/stop/", {"owner", "staff"}, {}),
     Call("POST agents/luna/status/", LUNA, {"status": "listening"}),
+    Call("POST agents/luna/shares/", LUNA, {"key": "k", "stay": "s", "session": "f", "joined_at": 0, "size": 0}),
     Call("POST agents/luna/transcript/", LUNA, {"entries": [_ENTRY]}),
     Call("GET agents/luna/transcript/", {*LUNA, "staff"}),
     Call("GET agents/nova/transcript/", {"owner", "staff"}),
@@ -72,6 +73,8 @@ API = [
     Call("GET bundles/{bundle}/files/", TEAM),
     Call("GET bundles/{bundle}/file/?path=a.py", TEAM),
     Call("POST bundles/{bundle}/copies/", TEAM, {"paths": ["a.py"]}),
+    Call("GET bundles/{bundle}/tree/", TEAM),
+    Call("POST bundles/{bundle}/tree/contents/", TEAM, {"hashes": []}),
     Call("GET bundles/{bundle}/compare/?to={parent}", TEAM),
     Call("GET bundles/{bundle}/export/", TEAM),
     Call("POST bundles/import/", TEAM, EXPORT),
@@ -115,4 +118,6 @@ PAGES = [
     Call("GET /agents/luna/transcript/2/", {"staff"}),
     Call("GET /password/", PEOPLE),
     Call("GET /admin/", {"staff"}),
+    Call("GET /admin/leaks/", {"staff"}),
+    Call("POST /admin/leaks/", {"staff"}),
 ]

@@ -19,6 +19,8 @@ class Action(NamedTuple):
     run: Callable[[Any, Any], object]
     # The search indexes that held what it removes.
     indexes: Sequence[Index] = ()
+    # Slow work on the target that comes first, outside the write lock.
+    prepare: Callable[[Any], object] | None = None
 
 
 ACTIONS: dict[str, Action] = {}
