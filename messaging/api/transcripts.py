@@ -11,7 +11,7 @@ from messaging.lib.api.base import Endpoint
 from messaging.lib.api.fields import Body, ListOf, Text
 from messaging.lib.api.paging import PageQuery, paginate
 from messaging.lib.api.schema import documented
-from messaging.models import StepKind
+from messaging.models.transcripts import StepKind, StepStatus
 from messaging.selectors.agents import find_agent
 from messaging.selectors.transcripts import (
     DETAIL_LEVELS,
@@ -20,7 +20,7 @@ from messaging.selectors.transcripts import (
     timeline_of,
     transcript_of,
 )
-from messaging.services.exchanges import PROMPT
+from messaging.services.exchanges import PROMPT, UNDO
 from messaging.services.transcripts import store_entries
 
 _ENTRIES_PER_UPLOAD = 2000
@@ -45,9 +45,12 @@ class _LenientTime(serializers.DateTimeField):
 class EntryBody(Body):
     exchange = serializers.CharField(max_length=128, help_text="The exchange's id in the coding tool.")
     key = serializers.CharField(max_length=128, help_text="The step's id. Entries with one key are merged.")
-    kind = serializers.ChoiceField([PROMPT, *StepKind.values])
+    kind = serializers.ChoiceField([PROMPT, UNDO, *StepKind.values])
     timestamp = _LenientTime(required=False)
     text = Text(required=False)
+    by_user = serializers.BooleanField(required=False, help_text="Of a prompt: false if its user did not type it.")
+    undone = serializers.BooleanField(required=False, help_text="Of an undo: false if the exchange stands again.")
+    status = serializers.ChoiceField(StepStatus.values, required=False)
     tool = Text(required=False)
     file = Text(required=False)
     command = Text(required=False)

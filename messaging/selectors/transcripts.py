@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, TextField, Value, When
 
 from hcom_cli.shared.wire.transcripts import ExchangeJSON, ToolJSON
 from messaging.callers import Caller
@@ -13,8 +13,12 @@ from messaging.lib.errors import Refused
 from messaging.lib.id_filters import Named, among
 from messaging.models import Agent, Exchange, Step, StepKind
 from messaging.selectors.messages import REDACTION_MARK
+from messaging.selectors.notes import is_users_prompt, notes_of
 
 DETAIL_LEVELS = ("normal", "full", "detailed")
+# The keys that tell where the work stands, by the lowest level that has them. A handoff has them at every level.
+FULL_NOTES = ("plans", "todos", "tasks", "summary", "questions")
+DETAILED_NOTES = ("ended", "runs")
 _NORMAL_ANSWER_LENGTH = 200
 _LAST_POSITION = 2**31 - 1
 _RANGE = re.compile(r"([0-9]{1,18})(\s*-\s*([0-9]{1,18})?)?")
@@ -57,25 +61,26 @@ def parse_positions(typed: str) -> tuple[int, int]:
 def present_exchanges(exchanges: Iterable[Exchange], detail: str = "detailed") -> list[ExchangeJSON]:
     """One query, however many exchanges."""
     exchanges = list(exchanges)
-    columns = ["exchange", "kind", "tool", "is_error", "text", "edits"]
+    rows: QuerySet[Any, Any] = Step.objects.filter(exchange__in=[exchange.pk for exchange in exchanges]).order_by("id")
+    columns = ["exchange", "kind", "status", "tool", "is_error", "text", "edits", "command"]
     if detail == "detailed":
-        columns += ["file", "command", "input", "output", "exit_code"]
+        columns += ["file", "input", "output", "exit_code"]
+    # A call's input can be a whole file, and is not read below the detailed level.
+    about = Case(When(kind=StepKind.TOOL, then=Value("")), default="input", output_field=TextField())
     steps = defaultdict(list)
-    for step in (
-        Step.objects.filter(exchange__in=[exchange.pk for exchange in exchanges]).order_by("id").values(*columns)
-    ):
+    for step in rows.values(*columns, about=about):
         steps[step["exchange"]].append(step)
     return [at_detail(_whole(exchange, steps[exchange.pk]), detail) for exchange in exchanges]
 
 
 def _whole(exchange: Exchange, steps: list[Any]) -> ExchangeJSON:
     said = [step["text"] for step in steps if step["kind"] == StepKind.TEXT and step["text"]]
-    edits = [edit for step in steps for edit in step["edits"]]
+    edits = [edit for step in steps for edit in step["edits"] if not exchange.undone]
     return {
         "position": exchange.position,
         "timestamp": exchange.timestamp.isoformat().replace("+00:00", "Z"),
         "detail": "detailed",
-        "user": REDACTION_MARK if exchange.redacted else exchange.prompt,
+        "user": REDACTION_MARK if exchange.redacted else exchange.prompt if is_users_prompt(exchange) else "",
         "action": "\n\n".join(said),
         "answer": said[-1] if said else "",
         "files": list(dict.fromkeys(edit["file"] for edit in edits)),
@@ -88,6 +93,7 @@ def _whole(exchange: Exchange, steps: list[Any]) -> ExchangeJSON:
         ],
         "injected": [step["text"] for step in steps if step["kind"] == StepKind.CONTEXT],
         "redacted": exchange.redacted,
+        **notes_of(exchange, steps),
     }
 
 
@@ -104,7 +110,7 @@ def at_detail(exchange: ExchangeJSON, detail: str) -> ExchangeJSON:
     lowered = exchange.copy()
     lowered["detail"] = detail
     lowered["tools"] = [{"name": tool["name"], "is_error": tool["is_error"]} for tool in exchange["tools"]]
-    for key in ("edits", "errors", "injected"):
+    for key in ("edits", "errors", "injected", *DETAILED_NOTES, *(FULL_NOTES if detail == "normal" else ())):
         lowered.pop(key, None)  # type: ignore[misc]
     if detail == "normal":
         answer = lowered.pop("answer", "")

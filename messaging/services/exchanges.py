@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from messaging.callers import Author
 from messaging.lib.statements import insert
-from messaging.models import Agent, Event, EventType, Exchange, Status, Step
+from messaging.models import Agent, Event, EventType, Exchange, Status, Step, StepKind
 from messaging.secrets.transcripts import TEXT_FIELDS, withhold_secret_files
 
-PROMPT = "prompt"
-_STEP_FIELDS = (*TEXT_FIELDS, "tool", "file", "is_error", "exit_code", "edits")
+# The kinds of entry that are about an exchange itself, and make no step.
+PROMPT, UNDO = "prompt", "undo"
+_STEP_FIELDS = (*TEXT_FIELDS, "status", "tool", "file", "is_error", "exit_code", "edits")
 _COMMAND_LENGTH_IN_LOG = 500
 Entry = dict[str, Any]
 
@@ -25,19 +26,35 @@ def store_exchanges(agent: Agent, entries: list[Entry]) -> dict[str, Exchange]:
     new = []
     for entry in entries:
         if (exchange := exchanges.get(entry["exchange"])) is None:
+            if entry["kind"] == UNDO:  # Of a turn that was never shared.
+                continue
             position += 1
             exchange = Exchange(agent=agent, position=position, key=entry["exchange"], timestamp=_time_of(entry))
             exchanges[exchange.key] = exchange
             new.append(exchange)
-        if entry["kind"] == PROMPT and not exchange.redacted and entry.get("text", exchange.prompt) != exchange.prompt:
-            exchange.prompt = entry["text"]
-            if exchange.pk:
-                exchange.save(update_fields=["prompt"])
+        if changed := {name: value for name, value in _facts(entry).items() if getattr(exchange, name) != value}:
+            _change(exchange, changed)
     insert(new, set_ids=True)
     return exchanges
 
 
+def _facts(entry: Entry) -> dict[str, Any]:
+    if entry["kind"] == PROMPT and "text" in entry:
+        return {"prompt": entry["text"], "by_user": entry.get("by_user", True)}
+    return {"undone": entry.get("undone", True)} if entry["kind"] == UNDO else {}
+
+
+def _change(exchange: Exchange, facts: dict[str, Any]) -> None:
+    if exchange.redacted:
+        return
+    vars(exchange).update(facts)
+    if exchange.pk:
+        exchange.save(update_fields=facts)
+
+
 def store_steps(agent: Agent, exchanges: dict[str, Exchange], entries: list[Entry]) -> tuple[list[Event], int]:
+    # A moderator's redaction must survive the client's next upload.
+    entries = [e for e in entries if e["kind"] not in (PROMPT, UNDO) and not exchanges[e["exchange"]].redacted]
     stored = Step.objects.filter(exchange__in=exchanges.values(), key__in={entry["key"] for entry in entries})
     steps = {(step.exchange_id, step.key): step for step in stored}
     before = {place: [getattr(step, field) for field in _STEP_FIELDS] for place, step in steps.items()}
@@ -51,7 +68,8 @@ def store_steps(agent: Agent, exchanges: dict[str, Exchange], entries: list[Entr
         for field in entry.keys() & _STEP_FIELDS:
             setattr(step, field, entry[field])
         new_files = [edit["file"] for edit in step.edits if edit["file"] not in known_files]
-        events += _activity(agent, step, _time_of(entry), ran=bool(step.command) and not had_command, edited=new_files)
+        ran = step.kind == StepKind.TOOL and bool(step.command) and not had_command
+        events += _activity(agent, step, _time_of(entry), ran=ran, edited=new_files)
     withheld = sum(withhold_secret_files(step) for step in steps.values())
     insert([step for place, step in steps.items() if place not in before])
     for place, values in before.items():

@@ -21,7 +21,59 @@ class FailureJSON(TypedDict):
     content: str
 
 
-class ExchangeJSON(TypedDict):
+class WordsJSON(TypedDict):
+    text: str
+    # The question that it answers, or the call that it refuses.
+    about: NotRequired[str]
+
+
+class TodoJSON(TypedDict):
+    text: str
+    status: str
+
+
+class TaskJSON(TodoJSON):
+    """A todo that is new or has changed. What has not changed is empty."""
+
+    id: str
+
+
+class PlanJSON(TypedDict):
+    text: str
+    status: str
+
+
+class RunJSON(TypedDict):
+    command: str
+    is_error: bool
+    exit_code: int | None
+    # The last lines, if it failed.
+    output: str
+
+
+class NotesJSON(TypedDict, total=False):
+    # In place of `user`: the mail that started the turn, with its headers, or what the tool or hcom said.
+    mail: str
+    notice: str
+    undone: bool
+    # What the user typed besides the prompt.
+    words: list[WordsJSON]
+    # What the reader of the session file could not read.
+    unread: list[str]
+    # From the full level on.
+    plans: list[PlanJSON]
+    todos: list[TodoJSON]
+    tasks: list[TaskJSON]
+    summary: str
+    # Those that the user has not answered.
+    questions: list[str]
+    # At the detailed level, and in a handoff: what cut the turn short.
+    ended: str
+    # Only in a bundle, likewise: the commands that have failed lately, as they last ran in this exchange.
+    runs: list[RunJSON]
+
+
+class ExchangeJSON(NotesJSON):
     position: int
     timestamp: str
     detail: str
