@@ -30,7 +30,7 @@ CASES = {
     "_parent": lambda s: [(s.request,), (0,)],
     "_record": lambda s: [("key",), ("other",)],
     "_subscriptions": lambda s: [()],
-    "_text_fingerprints": lambda s: [()],
+    "_text_fingerprints": lambda s: [(s.luna,), (0,)],
     "_thread": lambda s: [("review",), ("other",)],
     "_unread_by_many": lambda s: [([s.luna, s.nova, 0], 0), ([s.luna, s.nova], s.request)],
     "_unread_by_one": lambda s: [(s.nova, 0), (s.nova, s.request)],
