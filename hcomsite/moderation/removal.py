@@ -54,7 +54,7 @@ def remove_from_transcripts(message: Message) -> None:
         # It is redacted already, or so short that it would be found in unrelated commands.
         return
     readers = message.deliveries.exclude(delivered_at=None).values_list("agent", flat=True)
-    agents = Agent.objects.filter(pk__in=[message.event.agent_id, *readers])
+    agents = Agent.objects.filter(pk__in=[pk for pk in (message.event.agent_id, *readers) if pk])
     with writing():
         for agent in agents:
             remember_leak(leak, agent.pk)
