@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from hashlib import sha256
 from typing import Any, Literal, Required, TypedDict, cast
@@ -13,7 +14,14 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 Record = dict[str, Any]
 # Cursors hold shallow copies, so a reader replaces a value and never changes one in place.
 State = dict[str, Any]
-Kind = Literal["prompt", "text", "tool", "context", "error"]
+# The server's StepKind says what each holds. `prompt` and `undo` are about the exchange itself.
+Kind = Literal[
+    "prompt", "undo", "text", "tool", "context", "error", "aborted", "unread",
+    "words", "plan", "todos", "task", "summary", "question",
+]  # fmt: skip
+_TODO_STATUSES = ("pending", "in_progress", "blocked", "completed", "cancelled")
+# What the tools call some of them.
+_STATUS_SYNONYMS = {"open": "pending", "closed": "completed", "deleted": "cancelled"}
 
 
 class Edit(TypedDict):
@@ -29,6 +37,9 @@ class Entry(TypedDict, total=False):
     kind: Required[Kind]
     timestamp: str
     text: str
+    by_user: bool
+    undone: bool
+    status: str
     tool: str
     file: str
     command: str
@@ -72,6 +83,16 @@ def moment_of(record: Record) -> datetime | None:
     return moment if moment.tzinfo and 1 < moment.year < 9999 else None
 
 
+def seconds_of(record: Record) -> float:
+    """Its time since the epoch, or 0."""
+    moment = moment_of(record)
+    return moment.timestamp() if moment else 0
+
+
+def typed_text(text: str, images: int) -> str:
+    return "\n".join(filter(None, [text, *["[image]"] * images]))
+
+
 def step(exchange: str, key: str, kind: Kind, record: Record, text: str = "") -> Entry:
     entry = Entry(exchange=exchange, key=key, kind=kind)
     if moment := moment_of(record):
@@ -79,6 +100,54 @@ def step(exchange: str, key: str, kind: Kind, record: Record, text: str = "") ->
     if text:
         entry["text"] = text
     return entry
+
+
+def undo(exchange: str, undone: bool = True) -> Entry:
+    return Entry(exchange=exchange, key="undo", kind="undo", undone=undone)
+
+
+def beside(call: Entry, kind: Kind, text: str = "", *, number: int = 0, status: str = "", about: str = "") -> Entry:
+    """A step that comes of a call: its plan, its question, the user's answer."""
+    entry = Entry(exchange=call["exchange"], key=f"{call['key']}-{kind}-{number}", kind=kind)
+    fields = {"timestamp": call.get("timestamp"), "text": text, "status": status, "input": about}
+    return cast(Entry, entry | {name: value for name, value in fields.items() if value})
+
+
+def todo_status(value: object) -> str:
+    status = _STATUS_SYNONYMS.get(string(value), string(value))
+    return status if status in _TODO_STATUSES else ""
+
+
+def todo_list(call: Entry, todos: Iterable[Record], text_key: str) -> Entry:
+    lines = (
+        f"[{todo_status(todo.get('status')) or 'pending'}] {text}"
+        for todo in todos
+        if (text := " ".join(string(todo.get(text_key)).split()))
+    )
+    return beside(call, "todos") | {"text": "\n".join(lines)}
+
+
+def questions(call: Entry, asked: list[Record]) -> list[Entry]:
+    entries = []
+    for number, question in enumerate(asked):
+        labels = " / ".join(string(option.get("label")) for option in mappings(question.get("options")))
+        text = string(question.get("question")) + (f" ({labels})" if labels else "")
+        entries.append(beside(call, "question", text, number=number))
+    return entries
+
+
+def answer(call: Entry, number: int, question: object, text: str) -> list[Entry]:
+    """The user's answer to one of the call's `questions`."""
+    closed = beside(call, "question", number=number, status="answered")
+    return [closed, beside(call, "words", text, number=number, about=f"asked: {string(question)}")] if text else []
+
+
+def parse_object(text: object) -> Record:
+    """Arguments or a result that a record holds as JSON text."""
+    try:
+        return mapping(json.loads(string(text)))
+    except ValueError:
+        return {}
 
 
 def describe_call(entry: Entry, name: object, arguments: object) -> Entry:
@@ -116,7 +185,7 @@ def storable(entry: Entry) -> Entry:
 
 def _clean(text: str) -> str:
     if len(text) > MAX_FIELD:
-        mark = f"\n[clipped: {len(text):,} characters in all]"
+        mark = f"...\n[clipped: {len(text):,} characters in all]"
         text = text[: MAX_FIELD - len(mark)] + mark
     return UNSTORABLE.sub("\ufffd", text)
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hcom_cli.transcripts.session_file import TOOLS
 from tests.cli.transcripts.session_files import SAMPLES, exchanges, records, texts, write
 
+NOT_TEXT = {"edits", "is_error", "exit_code", "by_user", "undone"}
 awkward_text = st.text(st.sampled_from("a \n\0\ud800<é"), max_size=4) | st.just("x" * 300)
 any_json = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | awkward_text,
@@ -38,7 +39,7 @@ def test_a_session_with_values_of_the_wrong_shape_still_reads(tmp_path, tool):
                 written = json.dumps(step, ensure_ascii=False, allow_nan=False).encode()
                 assert b"\\u0000" not in written.replace(b"\\\\", b"")
                 assert 0 < len(step["exchange"]) <= 128 and 0 < len(step["key"]) <= 128
-                assert all(isinstance(step[name], str) for name in step.keys() - {"edits", "is_error", "exit_code"})
+                assert all(isinstance(step[name], str) for name in step.keys() - NOT_TEXT)
 
     check()
 

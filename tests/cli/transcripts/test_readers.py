@@ -87,7 +87,11 @@ def test_a_claude_slash_command_is_an_exchange_only_if_the_model_answers(tmp_pat
 def test_a_codex_command_that_ends_after_an_interruption_stays_in_its_turn():
     read = exchanges("codex", SAMPLES / "codex/extra-queue-interrupt.jsonl")
     assert len(read) == 8
-    assert [step.get("text") or step["command"] for step in read[5]] == ["Slow job", "sleep 4"]
+    assert [step.get("text") or step.get("command") or step["kind"] for step in read[5]] == [
+        "Slow job",
+        "aborted",
+        "sleep 4",
+    ]
 
 
 def test_gemini_keeps_removed_prompts_and_files_continuations_as_context():

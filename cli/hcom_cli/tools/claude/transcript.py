@@ -1,28 +1,23 @@
 """Claude Code: ~/.claude/projects/<folder>/<session id>.jsonl, one record for each message block."""
 
-import re
 from collections.abc import Iterator
-from pathlib import PurePath
+from pathlib import Path
 
-from hcom_cli.transcripts.entries import (
-    Edit,
-    Entry,
-    Record,
-    State,
-    describe_call,
-    edit,
-    mapping,
-    mappings,
-    sequence,
-    step,
-    string,
-    text_of,
-    whole_file_hunk,
+from hcom_cli.tools.claude import transcript_queue as queue
+from hcom_cli.tools.claude.transcript_calls import calls, results, subagent_edits
+from hcom_cli.tools.claude.transcript_prompts import (
+    INTERRUPTED,
+    content_of,
+    is_command,
+    is_from_user,
+    is_prompt,
+    tagged,
+    typed,
+    unwrapped,
 )
-
-INTERRUPTED = "[Request interrupted"
-# Claude Code files these under the user's name, but nobody asked the model anything.
-NOT_PROMPTS = ("<local-command-", "<bash-", "<system-reminder>", INTERRUPTED)
+from hcom_cli.tools.claude.transcript_rewinds import follow_branch
+from hcom_cli.transcripts.entries import Entry, Record, State, mapping, mappings, step, string, text_of
+from hcom_cli.transcripts.lines import Line
 
 
 def recognises(record: Record) -> bool:
@@ -31,113 +26,120 @@ def recognises(record: Record) -> bool:
 
 
 def ends_turn(record: Record) -> bool:
-    text = text_of(mapping(record.get("message")).get("content"))
+    text = text_of(content_of(record))
     return record.get("type") == "user" and not record.get("isSidechain") and text.startswith(INTERRUPTED)
 
 
-def read(record: Record, line_id: str, state: State) -> Iterator[Entry]:
+def subagent_files(path: Path, state: State) -> list[Path]:
+    return sorted(path.with_suffix("").glob("subagents/**/agent-*.jsonl"))
+
+
+def read(record: Record, line: Line, state: State) -> Iterator[Entry]:
+    if record.get("isSidechain") or record.get("type") == "progress":
+        yield from subagent_edits(record, line, state)
     if record.get("isSidechain"):
         return
-    record_id = string(record.get("uuid")) or line_id
+    record_id = string(record.get("uuid")) or line.id
+    yield from follow_branch(record, line, state)
     match record.get("type"):
         case "user":
-            yield from _user(record, record_id, state)
+            yield from _user(record, record_id, line, state)
         case "assistant":
-            yield from _assistant(record, record_id, state)
+            yield from _assistant(record, record_id, line, state)
         case "attachment":
             yield from _attachment(record, record_id, state)
+        case "queue-operation":
+            yield from queue.operate(record, line.id, state)
 
 
-def _user(record: Record, record_id: str, state: State) -> Iterator[Entry]:
-    content = mapping(record.get("message")).get("content")
-    results = [block for block in mappings(content) if block.get("type") == "tool_result"]
-    text = text_of(content)
-    if results:
-        if "exchange" in state:
-            yield from (_result(block, record, record_id, state) for block in results)
-    elif text.startswith(("<command-name>", "<command-message>")):
+def _user(record: Record, record_id: str, line: Line, state: State) -> Iterator[Entry]:
+    content = content_of(record)
+    text = typed(content)
+    if any(block.get("type") == "tool_result" for block in mappings(content)):
+        yield from _after_calls(record, record_id, line, state)
+    elif is_command(text):
         # A slash command is an exchange only if the model goes on to answer it: /review is one, /model is not.
-        typed = f"{_tagged(text, 'command-name')} {_tagged(text, 'command-args')}".strip()
-        state["command"] = step(record_id, "prompt", "prompt", record, typed)
+        words = f"{tagged(text, 'command-name')} {tagged(text, 'command-args')}".strip()
+        state["command"] = step(record_id, "prompt", "prompt", record, words)
     elif text.startswith("<local-command-stdout>"):
-        state.pop("command", None)
-    elif _is_prompt(record, content, text):
-        yield _open_exchange(step(record_id, "prompt", "prompt", record, _unwrapped(text) or "[attachment]"), state)
+        yield from _local_command(record, state)
+    elif text.startswith("<bash-"):
+        yield from _shell(record, record_id, text, state)
+    elif record.get("isCompactSummary"):
+        yield step(state.setdefault("exchange", record_id), record_id, "summary", record, text)
+    elif is_prompt(record):
+        yield from _open_exchange(_prompt(record, record_id, text, is_from_user(record, text)), state)
+    elif text.startswith(INTERRUPTED) and "exchange" in state:
+        yield step(state["exchange"], record_id, "aborted", record)
     elif text.startswith("Stop hook feedback") and "exchange" in state:
         yield step(state["exchange"], record_id, "context", record, text)
 
 
-def _is_prompt(record: Record, content: object, text: str) -> bool:
-    if record.get("turnOrigin") or mapping(record.get("origin")).get("kind") == "peer":
-        return True
-    # Older versions have no turnOrigin.
-    written_by_tool = record.get("isMeta") or record.get("isCompactSummary") or text.startswith(NOT_PROMPTS)
-    return bool(content) and not written_by_tool
+def _after_calls(record: Record, record_id: str, line: Line, state: State) -> Iterator[Entry]:
+    """The results, and what the user wrote beside them on allowing a call."""
+    if "exchange" not in state:
+        return
+    yield from results(record, record_id, line, state)
+    text = typed(content_of(record))
+    if text.startswith(INTERRUPTED):
+        yield step(state["exchange"], record_id, "aborted", record)
+    elif text and not record.get("isMeta") and is_from_user(record, text):
+        yield step(state["exchange"], record_id, "words", record, text)
 
 
-def _open_exchange(prompt: Entry, state: State) -> Entry:
+def _local_command(record: Record, state: State) -> Iterator[Entry]:
+    """The model never answers these, but what follows the name, as in `/compact keep the API`, is the user's."""
+    command = state.pop("command", None)
+    if command and " " in command.get("text", "") and "exchange" in state:
+        yield step(state["exchange"], command["exchange"], "words", record, command["text"])
+
+
+def _shell(record: Record, record_id: str, text: str, state: State) -> Iterator[Entry]:
+    """A `!command`, or its output."""
+    if text.startswith("<bash-input>"):
+        state["shell"] = record_id
+        entry = step(state.setdefault("exchange", record_id), record_id, "words", record)
+        yield entry | {"command": tagged(text, "bash-input")}
+    elif key := state.pop("shell", None):
+        output = "\n".join(filter(None, (tagged(text, tag) for tag in ("bash-stdout", "bash-stderr"))))
+        yield step(state["exchange"], key, "words", record) | {"output": output}
+
+
+def _prompt(record: Record, record_id: str, text: str, by_user: bool) -> Entry:
+    entry = step(record_id, "prompt", "prompt", record, unwrapped(text) or "[attachment]")
+    return entry if by_user else entry | {"by_user": False}
+
+
+def _open_exchange(prompt: Entry, state: State) -> Iterator[Entry]:
+    yield from queue.arrived(prompt.get("text", ""), state)
     state.pop("command", None)
     state["exchange"] = prompt["exchange"]
-    return prompt
+    yield prompt
 
 
-def _assistant(record: Record, record_id: str, state: State) -> Iterator[Entry]:
+def _assistant(record: Record, record_id: str, line: Line, state: State) -> Iterator[Entry]:
+    # Claude Code writes "No response requested." under this model's name.
+    is_filler = mapping(record.get("message")).get("model") == "<synthetic>" and not record.get("isApiErrorMessage")
+    if is_filler and text_of(content_of(record)).startswith("No response requested"):
+        return
     if "command" in state:
-        yield _open_exchange(state["command"], state)
+        yield from _open_exchange(state["command"], state)
     exchange = state.setdefault("exchange", record_id)
-    content = mapping(record.get("message")).get("content")
-    if text := text_of(content):
-        yield step(exchange, record_id, "error" if record.get("isApiErrorMessage") else "text", record, text)
-    for block in mappings(content):
-        if block.get("type") == "tool_use":
-            call = step(exchange, string(block.get("id")) or f"{record_id}-tool", "tool", record)
-            yield describe_call(call, block.get("name"), block.get("input"))
-
-
-def _result(block: Record, record: Record, record_id: str, state: State) -> Entry:
-    entry = step(state["exchange"], string(block.get("tool_use_id")) or record_id, "tool", record)
-    entry["output"] = text_of(block.get("content"))
-    entry["is_error"] = block.get("is_error") is True
-    if entry["is_error"]:
-        if code := re.match(r"Exit code ([0-9]{1,9})\b", entry["output"]):
-            entry["exit_code"] = int(code[1])
-    elif change := _edit(mapping(record.get("toolUseResult")), string(record.get("cwd"))):
-        entry["edits"] = [change]
-    return entry
-
-
-def _edit(result: Record, folder: str) -> Edit | None:
-    if file := string(result.get("notebook_path")):
-        hunks = whole_file_hunk(string(result.get("new_source")), "+")
-    elif not (file := string(result.get("filePath"))) or "structuredPatch" not in result:
-        return None
-    elif result.get("type") == "create":
-        hunks = whole_file_hunk(string(result.get("content")), "+")
-    else:
-        hunks = "".join(map(_hunk, mappings(result["structuredPatch"])))
-    return edit(str(PurePath(folder, file)), hunks)
-
-
-def _hunk(hunk: Record) -> str:
-    header = f"@@ -{hunk.get('oldStart')},{hunk.get('oldLines')} +{hunk.get('newStart')},{hunk.get('newLines')} @@\n"
-    return header + "".join(f"{string(line)}\n" for line in sequence(hunk.get("lines")))
+    if (text := text_of(content_of(record))).strip():
+        yield step(
+            exchange, record_id, "error" if is_filler or record.get("isApiErrorMessage") else "text", record, text
+        )
+    yield from calls(record, record_id, line, state)
 
 
 def _attachment(record: Record, record_id: str, state: State) -> Iterator[Entry]:
     attachment = mapping(record.get("attachment"))
-    if attachment.get("type") not in ("hook_additional_context", "queued_command"):
-        return
-    text = _unwrapped(text_of(attachment.get("content") or attachment.get("prompt")))
-    if text and attachment.get("commandMode") == "prompt":  # Typed while the model was working.
-        yield _open_exchange(step(record_id, "prompt", "prompt", record, text), state)
-    elif text and "exchange" in state:
-        yield step(state["exchange"], record_id, "context", record, text)
-
-
-def _unwrapped(text: str) -> str:
-    """What a hook said to wake the session, without the notification around it."""
-    return (text.startswith("<task-notification>") and _tagged(text, "system-reminder")) or text
-
-
-def _tagged(text: str, tag: str) -> str:
-    return text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0].strip()
+    if attachment.get("type") == "queued_command" and (text := typed(attachment.get("prompt"))):
+        by_user = attachment.get("commandMode", "prompt") == "prompt" and is_from_user(attachment, text)
+        if by_user:  # Typed while the model was working.
+            yield from _open_exchange(_prompt(record, record_id, text, by_user), state)
+        elif "exchange" in state:
+            yield from queue.arrived(text, state)
+            yield step(state["exchange"], record_id, "context", record, unwrapped(text))
+    elif attachment.get("type") == "hook_additional_context" and "exchange" in state:
+        yield step(state["exchange"], record_id, "context", record, text_of(attachment.get("content")))

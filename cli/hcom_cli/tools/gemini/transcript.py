@@ -1,30 +1,42 @@
 """Gemini CLI: ~/.gemini/tmp/<project>/chats/session-*.jsonl.
 
 The file is a log of changes: a message is written again, under the same id, as its tool calls progress. Records that
-remove messages are ignored, because an exchange's number must keep its meaning.
+remove messages are ignored, because an exchange's number must keep its meaning. Older versions kept a chat as one JSON
+object, which is read again whenever it changes.
 """
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from zlib import crc32
 
+from hcom_cli.tools.gemini.transcript_calls import HOOK_CONTEXT, read_call, unescaped
 from hcom_cli.transcripts.entries import (
     Entry,
     Record,
     State,
-    describe_call,
-    edit,
     mapping,
     mappings,
     step,
     string,
     text_of,
+    typed_text,
+    undo,
 )
+from hcom_cli.transcripts.lines import Line
 
 REMEMBERED_MESSAGES = 20
-INTERRUPTED = "[The previous response was interrupted before it completed.]"
-# Gemini escapes angle brackets in what a hook injects.
-HOOK_CONTEXT = r"<hook_context>([^<]*)</hook_context>"
+# What Gemini CLI puts in the model's mouth.
+FILLERS = (
+    "[The previous response was interrupted before it completed.]",
+    "Got it. Thanks for the additional context!",
+)
+NOT_TYPED = ("System: Please continue.", "Background execution update:")
+STEERING = re.compile(r"User (?:steering update|hints):\n<user_input>\n(.*)\n</user_input>", re.S)
+SHELL = re.compile(r"I ran the following shell command:\n```sh\n(.*?)\n```\n\n[^\n]*\n```\n(.*)\n```", re.S)
+SUMMARY = re.compile(r"(?:<scratchpad>.*?</scratchpad>\s*)?(?:```xml\s*)?<state_snapshot>(.*)</state_snapshot>", re.S)
+# The text of each file that a prompt names with @ follows this.
+REFERENCED_FILES = "--- Content from referenced files ---"
 
 
 def recognises(record: Record) -> bool:
@@ -35,15 +47,50 @@ def ends_turn(record: Record) -> bool:
     return record.get("type") == "info" and record.get("content") == "Request cancelled."
 
 
-def read(record: Record, line_id: str, state: State) -> Iterator[Entry]:
-    message_id = string(record.get("id")) or line_id
+def subagent_files(path: Path, state: State) -> list[Path]:
+    """They are in a folder named after the session, whose id the file's name ends with the start of."""
+    folders = (folder for folder in path.parent.iterdir() if len(folder.name) > 8)
+    return sorted(file for one in folders if path.stem.endswith(f"-{one.name[:8]}") for file in one.glob("*.jsonl"))
+
+
+def read(record: Record, line: Line, state: State) -> Iterator[Entry]:
+    if "$rewindTo" in record:
+        yield from map(undo, _rewound(record["$rewindTo"], line))
+    for message in mappings(mapping(record.get("$set")).get("messages")):
+        # These restate the history, of which only a summary is new.
+        if SUMMARY.match(text_of(message.get("content")).strip()):
+            yield from _message(message, line.id, line, state)
+    for number, message in enumerate(mappings(record.get("messages"))):
+        yield from _message(message, f"message-{number}", line, state)
+    yield from _message(record, line.id, line, state)
+
+
+def _rewound(message_id: object, line: Line) -> list[str]:
+    """The exchanges from that message on. None if it is only a turn that failed: Gemini CLI drops that by itself."""
+    state: State = {}
+    exchanges: list[str] = []
+    has_begun = is_answered = False
+    for record, earlier in line.earlier():
+        has_begun = has_begun or record.get("id") == message_id
+        for entry in _message(record, earlier.id, earlier, state):
+            if has_begun and entry["kind"] == "prompt":
+                exchanges.append(entry["exchange"])
+            if entry["kind"] in ("prompt", "tool", "text"):
+                is_answered = entry["kind"] == "text"
+    return exchanges if is_answered or len(exchanges) > 1 else []
+
+
+def _message(record: Record, fallback_id: str, line: Line, state: State) -> Iterator[Entry]:
+    message_id = string(record.get("id")) or fallback_id
     match record.get("type"):
         case "user":
             yield from _user(record, message_id, state)
         case "gemini":
-            yield from _model(record, message_id, _exchange_of(message_id, state))
+            yield from _model(record, message_id, _exchange_of(message_id, state), line)
         case "error" if "exchange" in state and (text := text_of(record.get("content"))):
             yield step(state["exchange"], message_id, "error", record, text)
+        case "info" if "exchange" in state and ends_turn(record):
+            yield step(state["exchange"], message_id, "aborted", record)
 
 
 def _exchange_of(message_id: str, state: State) -> str:
@@ -56,61 +103,39 @@ def _exchange_of(message_id: str, state: State) -> str:
 
 
 def _user(record: Record, message_id: str, state: State) -> Iterator[Entry]:
-    whole = text_of(record.get("content"))
-    is_result = any("functionResponse" in part for part in mappings(record.get("content")))
+    whole, parts = text_of(record.get("content")), mappings(record.get("content"))
     sent = re.sub(HOOK_CONTEXT, "", whole).strip()
-    if not sent or is_result or sent.startswith("<session_context>"):
+    if steering := STEERING.match(sent):
+        yield step(state.setdefault("exchange", message_id), message_id, "words", record, steering[1])
+    elif shell := SHELL.match(sent):
+        entry = step(state.setdefault("exchange", message_id), message_id, "words", record)
+        yield entry | {"command": shell[1], "output": shell[2]}
+    elif summary := SUMMARY.match(sent):
+        yield step(state.setdefault("exchange", message_id), message_id, "summary", record, summary[1].strip())
+    elif sent.startswith("<session_context>") or any("functionResponse" in part for part in parts):
         return
-    typed = text_of(record.get("displayContent")).strip() or sent
+    elif sent or any("inlineData" in part for part in parts):
+        yield _prompt(record, message_id, sent, state)
+        for number, injected in enumerate(re.findall(HOOK_CONTEXT, whole)):
+            yield step(state["exchange"], f"{message_id}-context-{number}", "context", record, unescaped(injected))
+
+
+def _prompt(record: Record, message_id: str, sent: str, state: State) -> Entry:
+    typed = text_of(record.get("displayContent")).strip() or sent.partition(REFERENCED_FILES)[0].strip()
     checksum = crc32(typed.encode("utf-8", "replace"))
     # When a hook continues a turn, its reason is sent while the earlier prompt stays on display.
     if checksum == state.get("prompt") and not sent.startswith(typed) and not typed.startswith("/"):
-        yield step(state["exchange"], message_id, "context", record, sent)
-    else:
-        state.update(exchange=message_id, prompt=checksum)
-        yield step(message_id, "prompt", "prompt", record, typed)
-    for number, injected in enumerate(re.findall(HOOK_CONTEXT, whole)):
-        yield step(state["exchange"], f"{message_id}-context-{number}", "context", record, _unescaped(injected))
+        return step(state["exchange"], message_id, "context", record, sent)
+    state.update(exchange=message_id, prompt=checksum)
+    images = sum("inlineData" in part for part in mappings(record.get("content")))
+    entry = step(message_id, "prompt", "prompt", record, typed_text(typed, images))
+    return entry | {"by_user": False} if sent.startswith(NOT_TYPED) else entry
 
 
-def _model(record: Record, message_id: str, exchange: str) -> Iterator[Entry]:
+def _model(record: Record, message_id: str, exchange: str, line: Line) -> Iterator[Entry]:
     content = record.get("content")
     text = string(content) or text_of([part for part in mappings(content) if not part.get("thought")])
-    if text and text != INTERRUPTED:
+    if text and text not in FILLERS:
         yield step(exchange, message_id, "text", record, text)
     for number, call in enumerate(mappings(record.get("toolCalls"))):
-        entry = step(exchange, f"{message_id}-{number}", "tool", call)
-        describe_call(entry, call.get("name"), call.get("args"))
-        output = _output(call)
-        injected = re.search(rf"{HOOK_CONTEXT}\s*\Z", output)
-        if "result" in call:
-            _add_result(entry, call, output[: injected.start()].removesuffix("\n\n") if injected else output)
-        yield entry
-        if injected:
-            yield step(exchange, f"{entry['key']}-context", "context", call, _unescaped(injected[1]))
-
-
-def _output(call: Record) -> str:
-    responses = (
-        mapping(mapping(part.get("functionResponse")).get("response")) for part in mappings(call.get("result"))
-    )
-    return "\n".join(string(response.get("output")) or string(response.get("error")) for response in responses)
-
-
-def _add_result(entry: Entry, call: Record, output: str) -> None:
-    entry["output"] = output.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
-    # A command that fails has the status "success". Its code is in the closing lines, after anything that it printed.
-    code = re.search(
-        r"^Exit Code: (-?[0-9]{1,9})(\n(Signal|Background PIDs|Process Group).*)*\Z", entry["output"], re.M
-    )
-    if code and "command" in entry:
-        entry["exit_code"] = int(code[1])
-    entry["is_error"] = call.get("status") in ("error", "cancelled") or bool(entry.get("exit_code"))
-    shown = mapping(call.get("resultDisplay"))
-    file, diff = string(shown.get("filePath")), string(shown.get("fileDiff"))
-    if file and call.get("status") == "success":
-        entry["edits"] = [edit(file, "".join(diff.partition("\n@@")[1:]).removeprefix("\n"))]
-
-
-def _unescaped(text: str) -> str:
-    return text.replace("&lt;", "<").replace("&gt;", ">")
+        yield from read_call(step(exchange, f"{message_id}-{number}", "tool", call), call, line)
