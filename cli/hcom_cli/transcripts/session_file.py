@@ -43,19 +43,19 @@ class Cursor(TypedDict):
 
 
 def read_new(
-    tool: str, path: str, cursor: Cursor | None, end: int | None = None
+    tool: str, path: str, cursor: Cursor | None, end: int | None = None, until: float | None = None
 ) -> Iterator[tuple[list[Entry], Cursor]]:
     """Yield what lies past the cursor in batches, each with the cursor to save once the batch is stored.
 
-    No line that ends past the byte `end` is read. A batch is empty when only bookkeeping was added. A file that does
-    not exist yet has nothing new.
+    No line that ends past the byte `end` is read, and no line of a subagent's from after the time `until`. A batch is
+    empty when only bookkeeping was added. A file that does not exist yet has nothing new.
     """
     if not Path(path).is_file():
         return
     with Path(path).open("rb") as file:
         reading = _Reading(_reader(tool), Path(path), file, cursor)
         saved = reading.cursor()
-        for entries in reading.batches(inf if end is None else end):
+        for entries in reading.batches(inf if end is None else end, inf if until is None else until):
             reached = reading.cursor()
             *first, last = _within_limits(entries)
             yield from ((batch, saved) for batch in first)
@@ -114,13 +114,13 @@ class _Reading:
         place = {"offset": self.offset, "checksum": self._checksum_before(self.offset)}
         return Cursor(**place, state=dict(self.state), damaged=self.damaged, subagents=dict(self.subagents))
 
-    def batches(self, end: float) -> Iterator[list[Entry]]:
+    def batches(self, end: float, until: float) -> Iterator[list[Entry]]:
         self.file.seek(self.offset)
         batch: list[Entry] = []
-        batch_start, until = self.offset, inf
+        batch_start = self.offset
         for offset, data in lines_of(self.file):
             if offset + len(data) > end:
-                until = self.latest
+                until = min(until, self.latest)
                 break
             if (entries := self._line(data)) is None:
                 break
