@@ -27,6 +27,7 @@ _STRUCTURE = {
     "timestamp",
     "type",
     "kind",
+    "status",
     "author_kind",
     "git_status",
     "omitted",
