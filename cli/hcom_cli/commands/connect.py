@@ -1,6 +1,8 @@
+from __future__ import annotations
+
 import os
 import socket
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import requests
 
@@ -11,12 +13,16 @@ from hcom_cli.shared import state
 from hcom_cli.shared.text.terminal import safe_line
 from hcom_cli.transport import Transport, checked_url
 
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.agents import ServerJSON
+    from hcom_cli.shared.wire.tokens import NewTokenJSON
+
 # Every server that this machine has enrolled with, by address, so that leaving one does not lose its token.
 _ENROLMENTS = "enrolments.json"
 
 
-class _Applicant(Transport):
-    """Its Idempotency-Key outlives the command, so that running it again recovers an answer that was lost."""
+class _EnrolmentTransport(Transport):
+    """Keeps one Idempotency-Key across runs of `hcom connect`, so that a second run recovers a lost answer."""
 
     def __init__(self, url: str, code: str, key: str) -> None:
         super().__init__(url, code)
@@ -63,7 +69,9 @@ def _connect(typed_url: str, code: str | None, label: str, allow_http: bool) -> 
     else:
         invitation = _checked_code(url, code)
         state.write_json(_ENROLMENTS, enrolments)
-        answer = _Applicant(url, invitation, enrolment["key"]).post("enrolments/", {"name": label})
+        answer: NewTokenJSON = _EnrolmentTransport(url, invitation, enrolment["key"]).post(
+            "enrolments/", {"name": label}
+        )
         enrolment["token"], device = answer["token"], answer["device"]
     enrolment["allow_http"] = allow_http
     state.write_json(_ENROLMENTS, enrolments)
@@ -75,7 +83,8 @@ def _enrolled_device(url: str, enrolment: dict[str, Any]) -> str | None:
     if "token" not in enrolment:
         return None
     try:
-        return str(Transport(url, enrolment["token"]).get("status/")["device"])
+        server: ServerJSON = Transport(url, enrolment["token"]).get("status/")
+        return server["device"]
     except CliError as error:
         if error.code != "bad_token":
             raise
