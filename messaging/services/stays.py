@@ -52,9 +52,8 @@ def share_session(
     check_may_upload(caller, agent)
     with writing():
         agent.refresh_from_db()
-        shares = list(Share.objects.filter(session=session, agent__device=agent.device_id).order_by("pk"))
-        share = next((one for one in shares if (one.agent_id, one.key) == (agent.pk, key)), None)
-        if share is None:
+        shares = list(Share.objects.filter(session=session, agent__device=agent.device_id))
+        if (share := Share.objects.filter(agent=agent, key=key).first()) is None:
             # Only a first joining gives the session's past: any later one would give what it did while it was away.
             start = 0 if with_past and not shares else joined_at
             share = Share.objects.create(agent=agent, key=key, session=session, start=start, end=start)

@@ -1,30 +1,39 @@
+from __future__ import annotations
+
 import os
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from hcom_cli import tools
 from hcom_cli.acting import agent_client, client_for
 from hcom_cli.arguments import Parser
-from hcom_cli.client import JSON, Client, agent_path
-from hcom_cli.errors import CliError
-from hcom_cli.hooks.primer import primer
+from hcom_cli.client import JSON, Client
+from hcom_cli.errors import CliError, Unreachable
+from hcom_cli.hooks.primer import naming_advice, primer
 from hcom_cli.output import print_json, tell, tell_of_masking
 from hcom_cli.sessions import bindings
+from hcom_cli.sessions.stays import stay_of
 from hcom_cli.shared.text.agents import agents_text
 from hcom_cli.shared.text.terminal import safe_line
-from hcom_cli.transcripts.upload import bind_transcript, bound_transcript, sync_transcript, sync_transcripts
+from hcom_cli.transcripts.bindings import agents_with_transcripts, bind_transcript, open_binding, size_of
+from hcom_cli.transcripts.upload import agents_meant, upload_transcripts
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.agents import AgentJSON
 
 
 def start(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "start",
         "Become an agent. A stopped name comes back with its unread mail.\n"
-        "Inside Claude Code or Codex, that session's later commands act as this agent.",
+        "Where a coding tool's shell names its session, that session's later commands act as this agent.",
         ["hcom start", "hcom start --as luna --tag api", "hcom start --as luna --transcript session.jsonl"],
     )
     parser.add_argument("--as", dest="wanted", metavar="NAME", help="letters, digits, - and _; else one is made up")
     parser.add_argument("--tag", help="a prefix for the name: api gives api-luna")
     parser.add_argument("--parent", metavar="NAME", help="start as this agent's subagent")
-    parser.add_argument("--transcript", metavar="PATH", help="a Claude Code, Codex or Gemini CLI session file")
+    parser.add_argument("--transcript", metavar="PATH", help=f"a session file of {tools.any_title()}")
     parser.flag("--json", help="print the agent as JSON")
     args = parser.read(argv)
     transcript = None if args.transcript is None else _transcript_at(args.transcript)
@@ -39,11 +48,7 @@ def start(argv: list[str], name: str | None) -> None:
         directory=os.fsencode(Path.cwd()).decode(errors="replace"),
         session_id=session_id,
     )
-    if session_id:
-        bindings.bind(session_id, agent["name"])
-    if transcript:
-        bind_transcript(client, agent["name"], *transcript)
-        tell_of_masking(sync_transcript(client, agent["name"]))
+    _bind(client, agent, session_id, transcript)
     if args.json:
         print_json(agent)
         return
@@ -51,9 +56,21 @@ def start(argv: list[str], name: str | None) -> None:
 
     print(f"[hcom:{agent['name']}]\n{primer(agent['name'], hooked=reach_this_session())}")
     if not session_id:
-        print(f"Pass --name {agent['name']} to each command, or set HCOM_NAME={agent['name']}.")
+        print(naming_advice(agent["name"], agent.get("stay") or "unknown"))
     if agent["unread_count"]:
         tell(f"{agent['unread_count']} unread: `hcom listen` shows them.")
+
+
+def _bind(client: Client, agent: AgentJSON, session_id: str, transcript: tuple[str, str] | None) -> None:
+    from hcom_cli.sessions.leaving import leave_earlier_stay
+
+    leave_earlier_stay(agent["name"], agent.get("stay") or "")
+    if session_id:
+        bindings.bind(session_id, agent["name"], stay_of(agent))
+    if transcript:
+        tool, path = transcript
+        bind_transcript(agent["name"], stay_of(agent), tool, path, joined_at=size_of(path))
+        tell_of_masking(upload_transcripts(client, agent["name"]))
 
 
 def _name_to_start(args: Namespace, name: str | None) -> str | None:
@@ -71,7 +88,7 @@ def _transcript_at(typed: str) -> tuple[str, str]:
     except OSError as error:
         raise CliError(f"Cannot read the transcript {typed}: {error.strerror}.") from None
     if tool is None:
-        raise CliError(f"{typed} is not a session file of Claude Code, Codex or Gemini CLI (JSON lines in UTF-8).")
+        raise CliError(f"{typed} is not a session file of {tools.any_title()} (JSON lines in UTF-8).")
     return tool, str(path)
 
 
@@ -83,23 +100,48 @@ def stop(argv: list[str], name: str | None) -> None:
     )
     parser.add_argument("agents", nargs="*", metavar="NAME", help="a name, tag:TAG or all; yourself if none")
     args = parser.read(argv)
-    client = client_for(name)
-    # All are looked up first, so that one mistyped name stops nobody.
-    names = [found for typed in args.agents or [agent_client(name)[1]] for found in _agents_meant(client, typed)]
-    for agent in dict.fromkeys(names):
-        tell_of_masking(sync_transcripts(client, agent))
-        client.stop(agent)
-    print(f"Stopped: {', '.join(dict.fromkeys(names))}" if names else "No agent is running on this device.")
+    from hcom_cli.sessions.leaving import leave_stay
+
+    try:
+        client = client_for(name)
+        # All are looked up first, so that one mistyped name stops nobody.
+        typed_names = args.agents or [agent_client(name)[1]]
+        agents = {agent["address"]: agent for typed in typed_names for agent in _agents_meant(client, typed)}
+    except CliError as error:
+        if isinstance(error, Unreachable) or error.status >= 500:
+            _stop_sharing(args.agents or [bindings.acting_name(name) or ""])
+        raise
+    own = [agent for agent in agents.values() if agent["address"] == agent["name"]]
+    for agent in own:
+        leave_stay(agent["name"], agent.get("stay"))
+    tell_of_masking(upload_transcripts(client, *(agent["name"] for agent in own)))
+    for address in agents:
+        client.stop(address)
+    print(f"Stopped: {', '.join(agents)}" if agents else "No agent is running on this device.")
 
 
-def _agents_meant(client: Client, typed: str) -> list[str]:
+def _agents_meant(client: Client, typed: str) -> list[AgentJSON]:
     if typed != "all" and not typed.startswith("tag:"):
-        return [client.get(agent_path(typed))["address"]]
+        return [client.find_agent(typed)]
     tag = None if typed == "all" else typed.removeprefix("tag:")
-    names = [agent["name"] for agent in client.agents(tag=tag, device=client.get("status/")["device"])]
-    if tag is not None and not (tag and names):
+    agents = client.agents(tag=tag, device=client.status()["device"])
+    if tag is not None and not (tag and agents):
         raise CliError(f"No agent of this device has the tag {tag!r}.")
-    return names
+    return agents
+
+
+def _stop_sharing(typed_names: list[str]) -> None:
+    """Whoever stops an agent expects its session to be private from then on, whether or not the server has heard."""
+    from hcom_cli.sessions.leaving import leave_stay
+    from hcom_cli.sessions.record import all_records
+
+    local = sorted({*bindings.bound_agents(), *agents_with_transcripts(), *(record.name for record in all_records())})
+    prefixes = tuple(f"{typed.removeprefix('tag:')}-" for typed in typed_names if typed.startswith("tag:"))
+    named = agents_meant(local, *(typed for typed in typed_names if ":" not in typed))
+    for agent in local:
+        if "all" in typed_names or agent in named or agent.startswith(prefixes):
+            leave_stay(agent, None)
+            tell(f"Nothing more of {agent}'s session will be uploaded. Stop it again once the server is back.")
 
 
 def list_agents(argv: list[str], name: str | None) -> None:
@@ -117,16 +159,17 @@ def list_agents(argv: list[str], name: str | None) -> None:
     args = parser.read(argv)
     if args.agent:
         client, wanted = agent_client(name) if args.agent == "self" else (client_for(name), args.agent)
-        agents = [_with_local_facts(client.get(agent_path(wanted)))]
+        agents = [client.find_agent(wanted)]
     else:
         client = client_for(name)
         agents = client.agents(status="stopped" if args.stopped else None)
     if args.field:
-        if args.field not in agents[0]:
-            parser.error(f"there is no field {args.field!r}. Use {', '.join(agents[0])}")
-        print(safe_line(str("" if agents[0][args.field] is None else agents[0][args.field])))
+        facts = _with_local_facts(agents[0])
+        if args.field not in facts:
+            parser.error(f"there is no field {args.field!r}. Use {', '.join(facts)}")
+        print(safe_line(str("" if facts[args.field] is None else facts[args.field])))
     elif args.json:
-        print_json(agents[0] if args.agent else list(map(_with_local_facts, agents)))
+        print_json(_with_local_facts(agents[0]) if args.agent else list(map(_with_local_facts, agents)))
     elif args.names:
         print("".join(f"{agent['address']}\n" for agent in agents), end="")
     else:
@@ -135,8 +178,10 @@ def list_agents(argv: list[str], name: str | None) -> None:
         print(agents_text(agents, verbose=args.verbose))
 
 
-def _with_local_facts(agent: JSON) -> JSON:
-    return {**agent, "transcript_path": bound_transcript(agent["name"]) if agent["address"] == agent["name"] else None}
+def _with_local_facts(agent: AgentJSON) -> JSON:
+    binding = open_binding(agent["name"])
+    is_current = binding and binding["stay"] == agent.get("stay") and agent["status"] != "stopped"
+    return {**agent, "transcript_path": binding["path"] if binding and is_current else None}
 
 
 def whoami(argv: list[str], name: str | None) -> None:
@@ -149,6 +194,6 @@ def whoami(argv: list[str], name: str | None) -> None:
     args = parser.read(argv)
     client, agent = agent_client(name)
     if args.json:
-        print_json(_with_local_facts(client.get(agent_path(agent))))
+        print_json(_with_local_facts(client.find_agent(agent)))
     else:
         print(agent)

@@ -2,13 +2,19 @@ from __future__ import annotations
 
 import os
 import socket
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import requests
 
 from hcom_cli.arguments import Parser
+from hcom_cli.client import Client
 from hcom_cli.errors import CliError
 from hcom_cli.output import tell
+from hcom_cli.sessions.leaving import leave_server
+from hcom_cli.sessions.record import SessionRecord, all_records
+from hcom_cli.sessions.stays import server_id, server_of
+from hcom_cli.sessions.upgrade import end_old_watchers
 from hcom_cli.shared import state
 from hcom_cli.shared.text.terminal import safe_line
 from hcom_cli.transport import Transport, checked_url
@@ -48,14 +54,35 @@ def main(argv: list[str], name: str | None) -> None:
     args = parser.read(argv)
     if args.local == bool(args.url):
         parser.error("give either a server's address or --local")
+    end_old_watchers()
+    server, records = _running_sessions()
     if args.local:
         state.remove(state.TEAM_SERVER)
         print("Using this machine's own server.")
     else:
         with state.locked("enrolment"):
             _connect(args.url, args.code, args.label, args.allow_http)
+    if server and _current_server_id() != server_id(server):
+        for record in records:
+            leave_server(server, record)
+            tell(f"Stopped {record.name} at {server.url}. To join this server, run `hcom start` in its session.")
     for variable in filter(os.environ.get, ("HCOM_URL", "HCOM_TOKEN")):
         tell(f"Warning: {variable} is set, and overrides this until you unset it.")
+
+
+def _running_sessions() -> tuple[Client | None, list[SessionRecord]]:
+    """The server in use, and the sessions that have joined it. If it is away, their hooks will find that they left."""
+    with suppress(CliError):
+        if running := [record for record in all_records() if record.pid]:
+            server = Client(retry_seconds=0)
+            return server, [record for record in running if server_of(record.stay) == server_id(server)]
+    return None, []
+
+
+def _current_server_id() -> str | None:
+    with suppress(CliError):
+        return server_id(Client(retry_seconds=0))
+    return None
 
 
 def _connect(typed_url: str, code: str | None, label: str, allow_http: bool) -> None:

@@ -8,42 +8,40 @@ import json
 import os
 import sys
 
-from hcom_cli.errors import CliError
+from hcom_cli import tools
 from hcom_cli.hooks.event import Event
 from hcom_cli.hooks.identity import candidates
-from hcom_cli.hooks.tools import MOMENTS, is_headless_claude
+from hcom_cli.shared.errors import CliError
 
-USAGE = f"usage: hcom hook {'|'.join(MOMENTS)} < PAYLOAD\n\nCoding tools run this. `hcom hooks install` sets that up."
-# The exit code by which an `asyncRewake` hook wakes Claude Code.
-WAKE = 2
+USAGE = "usage: hcom hook {} < PAYLOAD\n\nCoding tools run this. `hcom hooks install` sets that up."
 
 
 def main(argv: list[str]) -> int:
     if "--help" in argv or "-h" in argv:
-        print(USAGE)
+        print(USAGE.format("|".join(tools.NAMES)))
         return 0
-    if not argv or argv[0] not in MOMENTS or argv[1:] not in ([], ["--wait"]):
-        raise CliError(f"A hook is for one of {', '.join(MOMENTS)}.", "See `hcom hook --help`.")
+    if not argv or argv[0] not in tools.NAMES or argv[1:] not in ([], ["--wait"]):
+        raise CliError(f"A hook is for one of {', '.join(tools.NAMES)}.", "See `hcom hook --help`.")
     try:
-        return _run(Event(argv[0], json.load(sys.stdin.buffer)), waiting=len(argv) > 1)
+        return _run(Event(tools.adapter(argv[0]), json.load(sys.stdin.buffer)), waiting=len(argv) > 1)
     except Exception:
         _log_fault()
         return 0
 
 
 def _run(event: Event, *, waiting: bool) -> int:
-    if not event.moment or not event.session_id or (waiting and is_headless_claude()):
+    if not event.moment or not event.session_id:
+        return 0
+    if waiting and not (event.tool.woken_by == "hook" and event.tool.is_wakeable(event)):
         return 0
     bound, hosted = candidates(event)
     if not (name := bound or hosted):
         return 0
     if waiting:
-        from hcom_cli.sessions.waking import NUDGE, wait_for_claude
+        from hcom_cli.sessions.waking import wait_in_hook
+        from hcom_cli.shared.text.notices import NUDGE
 
-        if not wait_for_claude(event):
-            return 0
-        print(NUDGE, file=sys.stderr)
-        return WAKE
+        return event.tool.wake_from_hook(NUDGE) if wait_in_hook(event) else 0
     from hcom_cli.hooks.session import handle
 
     handle(event, name, hosted)

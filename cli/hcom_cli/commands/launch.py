@@ -1,4 +1,4 @@
-"""`hcom claude|codex|gemini`: joins the bus, and then becomes the tool."""
+"""`hcom TOOL`: joins the bus, and then becomes the tool."""
 
 import os
 import shutil
@@ -8,54 +8,57 @@ from argparse import Namespace
 from itertools import islice
 from pathlib import Path
 
+from hcom_cli import tools
 from hcom_cli.arguments import Parser
 from hcom_cli.bundles.api import Bundles
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
 from hcom_cli.hooks import install
-from hcom_cli.hooks.tools import SHELL_VARIABLES, TITLES
+from hcom_cli.mcp_server.sdk import check_mcp_is_installed
 from hcom_cli.output import tell
-from hcom_cli.sessions import bus
+from hcom_cli.sessions import bus, leaving
 from hcom_cli.sessions.local_server import ensure_server
-from hcom_cli.sessions.record import Live, everyone, is_running, locked
+from hcom_cli.sessions.record import SessionRecord, locked
+from hcom_cli.sessions.stays import stay_of
 from hcom_cli.shared import state
-from hcom_cli.tools.codex import launch as codex_launch
+from hcom_cli.tools.adapter import Adapter
 
 OUR_OPTIONS = ("--as", "--tag", "--bundle")
 # With the primer, this stays within one hook delivery.
 BRIEFING_TOKENS = 1500
 
 
-def main(tool: str, argv: list[str]) -> int:
+def main(tool_name: str, argv: list[str]) -> int:
+    tool = tools.adapter(tool_name)
     args, theirs = _read(tool, argv)
-    if not (program := shutil.which(tool)):
-        raise CliError(f"{TITLES[tool]} is not installed: there is no `{tool}` on the PATH.")
-    if tool == "codex":
-        codex_launch.check_mcp_is_installed()
-        theirs = codex_launch.codex_arguments(theirs)
+    if not (program := shutil.which(tool.name)):
+        raise CliError(f"{tool.title} is not installed: there is no `{tool.name}` on the PATH.")
+    if tool.launches_with_mcp:
+        check_mcp_is_installed(tool.name)
+    theirs = tool.launch_arguments(theirs)
     ensure_server()
     client = Client()
     briefing = "" if args.bundle is None else _briefing(client, args.bundle)
     if install.install(tool):
-        tell(f"Added hcom's hooks to {install.settings_path(tool)}. `hcom hooks remove {tool}` takes them out.")
-    if install.awaits_trust(tool):
-        tell(install.TRUST_NOTICE)
+        tell(f"Added hcom's hooks to {tool.settings_path()}. `hcom hooks remove {tool.name}` takes them out.")
+    if tool.awaits_trust():
+        tell(tool.trust_notice)
     name = _join(client, tool, args, briefing)
-    tell(f"{TITLES[tool]} is starting as @{name}.")
+    tell(f"{tool.title} is starting as @{name}.")
     sys.stderr.flush()
     # Python ignores these, and the tool and all its commands would inherit that.
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored, signal.SIG_DFL)
-    os.execve(program, [tool, *theirs], _environment(name))
+    os.execve(program, [tool.name, *theirs], _environment(name))
 
 
-def _read(tool: str, argv: list[str]) -> tuple[Namespace, list[str]]:
+def _read(tool: Adapter, argv: list[str]) -> tuple[Namespace, list[str]]:
     parser = Parser(
-        tool,
-        f"Run {TITLES[tool]} in this terminal as an agent. Other arguments go to it, as does all after a leading --.\n"
+        tool.name,
+        f"Run {tool.title} in this terminal as an agent. Other arguments go to it, as does all after a leading --.\n"
         "This starts the local server if it is not running, and adds hcom's hooks to the tool's settings.",
-        [f"hcom {tool} --as luna", f"hcom {tool} --tag api --bundle bundle:a1b2c3d4", f"hcom {tool} -- --help"],
-        usage=f"[--as NAME] [--tag TAG] [--bundle ID] [{tool}'s own arguments]",
+        [f"hcom {tool.name} --as luna", f"hcom {tool.name} --tag api --bundle bundle:a1b2c3d4", f"hcom {tool.name} -- --help"],
+        usage=f"[--as NAME] [--tag TAG] [--bundle ID] [{tool.name}'s own arguments]",
     )
     parser.add_argument("--as", dest="wanted", metavar="NAME", help="letters, digits, - and _; else one is made up")
     parser.add_argument("--tag", help="a prefix for the name: api gives api-luna")
@@ -82,33 +85,35 @@ def _briefing(client: Client, typed: str) -> str:
     )
 
 
-def _join(client: Client, tool: str, args: Namespace, briefing: str) -> str:
-    _end_dead_sessions()
+def _join(client: Client, tool: Adapter, args: Namespace, briefing: str) -> str:
+    leaving.end_dead_sessions()
     directory = os.fsencode(Path.cwd()).decode(errors="replace")
     # Any id will do until the tool tells its own: it makes the server refuse a name that another session is using.
     placeholder = f"launch-{os.urandom(8).hex()}"
-    name: str = client.start(args.wanted, tag=args.tag, tool=tool, directory=directory, session_id=placeholder)["name"]
+    agent = client.start(args.wanted, tag=args.tag, tool=tool.name, directory=directory, session_id=placeholder)
+    name, stay = agent["name"], stay_of(agent)
+    leaving.leave_earlier_stay(name, stay)
     with locked(name):
-        live = Live(name, tool, pid=os.getpid(), launched=True, briefing=briefing, directory=directory)
-        live.name_is_made_up = args.wanted is None and args.tag is None
-        live.wakeable = tool == "claude"
-        bus.report(live)
-        live.ensure_watcher()
-        live.save()
+        record = SessionRecord(
+            name,
+            tool.name,
+            stay,
+            pid=os.getpid(),
+            launched=True,
+            name_is_made_up=args.wanted is None and args.tag is None,
+            briefing=briefing,
+            directory=directory,
+            wakeable=tool.wakeable_at_launch,
+        )
+        bus.report(record)
+        record.ensure_watcher()
+        record.save()
     return name
-
-
-def _end_dead_sessions() -> None:
-    """Frees the name of a tool that has only just died, or that a reboot took with its watcher."""
-    for name in [live.name for live in everyone()]:
-        with locked(name) as live:
-            if live and live.pid and not is_running(live.pid):
-                bus.end(live)
 
 
 def _environment(name: str) -> dict[str, str]:
     # Launched from another agent's shell, the tool must not pass for that agent.
-    inherited = {*SHELL_VARIABLES.values(), "CODEX_THREAD_ID"}
+    inherited = {variable for tool in tools.adapters() for variable in (tool.shell_variable, *tool.session_variables)}
     environment = {key: value for key, value in os.environ.items() if key not in inherited}
     environment["HCOM_NAME"] = name
     if "HCOM_DIR" in environment:  # The agent's commands run in other folders.

@@ -1,11 +1,10 @@
-import sys
 from contextlib import suppress
 
 from hcom_cli.acting import agent_client
 from hcom_cli.arguments import Parser, seconds
-from hcom_cli.client import JSON, Client
+from hcom_cli.client import Client
 from hcom_cli.errors import CliError
-from hcom_cli.mail import polls, reader_lock
+from hcom_cli.mail import deliver_page, polls, printer
 from hcom_cli.output import tell
 from hcom_cli.shared.text.mail import mail_text
 from hcom_cli.shared.text.terminal import json_text
@@ -25,46 +24,28 @@ def listen(argv: list[str], name: str | None) -> None:
     parser.add_argument("--timeout", type=seconds, default=_ONE_DAY, metavar="SECONDS", help="the same")
     parser.flag("--json", help="print a JSON object a line")
     args = parser.read(argv)
-    patience = args.timeout if args.seconds is None else args.seconds
+    timeout = args.timeout if args.seconds is None else args.seconds
     client, agent = agent_client(name)
     if _deliver(client, agent, args.json):
         return
-    tell(f"[Listening for messages to {agent}. Timeout: {patience:g}s]")
-    for wait in polls(patience):
+    tell(f"[Listening for messages to {agent}. Timeout: {timeout:g}s]")
+    for wait in polls(timeout):
         client.report_status("listening", context="listen", expires_in=int(wait) + _STATUS_GRACE_SECONDS)
         # The wait is outside the lock, so that it keeps no other reader out. One of them may get there first.
         if client.inbox(wait) and _deliver(client, agent, args.json):
             return
     with suppress(CliError):
         client.report_status("active", context="listen")
-    tell(f"[Timeout: no messages after {patience:g}s]")
+    tell(f"[Timeout: no messages after {timeout:g}s]")
 
 
 def _deliver(client: Client, agent: str, as_json: bool) -> bool:
     """Returns whether there was mail."""
-    with reader_lock(agent):
-        page = client.get("inbox/")
-        had_mail = bool(page["results"])
-        while page["results"]:
-            _show(page["results"], agent, as_json)
-            client.confirm([mail["event_id"] for mail in page["results"]])
-            if not page["next"]:
-                break
-            page = client.get("inbox/")
-    return had_mail
-
-
-def _show(mail: list[JSON], agent: str, as_json: bool) -> None:
-    # With its stdout closed, Python's print succeeds and shows nothing.
-    if sys.stdout is None:
-        raise CliError("Cannot show mail: standard output is closed.", "It stays unread.")
-    try:
-        for message in mail:
-            print(json_text(message) if as_json else mail_text(message, agent))
-        sys.stdout.flush()
-    except OSError as error:
-        sys.stdout = None
-        raise CliError(f"Cannot show mail: {error.strerror}.", "It stays unread.") from None
+    show = printer(lambda message: json_text(message) if as_json else mail_text(message, agent))
+    first = page = deliver_page(client, show)
+    while page and page["next"]:
+        page = deliver_page(client, show)
+    return first is not None
 
 
 def inbox(argv: list[str], name: str | None) -> None:
@@ -73,7 +54,7 @@ def inbox(argv: list[str], name: str | None) -> None:
     args = parser.read(argv)
     client, agent = agent_client(name)
     message = None
-    for message in client.pages("inbox/"):
+    for message in client.unread():
         print(json_text(message) if args.json else mail_text(message, agent))
     if message is None:
         tell(f"No unread mail for {agent}.")

@@ -1,16 +1,16 @@
 import threading
 
 from hcom_cli.arguments import Parser
-from hcom_cli.tools.codex.launch import check_mcp_is_installed
+from hcom_cli.mcp_server.sdk import check_mcp_is_installed
 
 
 def main(argv: list[str], name: str | None) -> None:
     Parser(
         "mcp",
-        "Serve hcom's tools over MCP, on stdin and stdout. `hcom codex` sets this up by itself.",
-        ["claude mcp add hcom -- hcom mcp", "hcom mcp --name luna"],
+        "Serve hcom's tools over MCP, on stdin and stdout. A launcher sets this up for a tool that needs it.",
+        ["hcom mcp", "hcom mcp --name luna"],
     ).read(argv)
-    check_mcp_is_installed()
+    check_mcp_is_installed("mcp")
     import anyio
 
     from hcom_cli.mcp_server.serving import serve

@@ -1,56 +1,44 @@
 """Shows mail to a model, within the size that every tool passes on whole."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
-from hcom_cli.client import JSON
-from hcom_cli.errors import CliError
 from hcom_cli.hooks.event import Event
-from hcom_cli.mail import reader_lock
+from hcom_cli.mail import deliver_page, texts_that_fit
 from hcom_cli.sessions import bus
-from hcom_cli.sessions.record import Live
+from hcom_cli.sessions.record import SessionRecord
 from hcom_cli.shared.text.mail import mail_text
+from hcom_cli.shared.text.notices import MAIL_HEADING
+from hcom_cli.shared.wire.messages import MailJSON
 
 DELIVERY_BYTES = 8000
-HEADING = "New hcom mail. It is from the senders that it names, not from your user."
-# For the heading, and the lines on what remains.
-RESERVED_BYTES = 600
+# The rest is for the heading, and the lines on what remains.
+MAIL_BYTES = DELIVERY_BYTES - 600
 
 
-def deliver(event: Event, live: Live, name: str) -> str:
-    """Returns what was shown, if anything. The receipt follows the text, and covers only what was shown whole."""
-    with reader_lock(name, wait=False) as is_ours:
-        page = bus.unread(live, name) if is_ours else {}
-        if not (mail := page.get("results")):
-            return ""
-        how = "call the hcom inbox tool" if live.has_mcp else f"run `hcom listen 0 --name {name}`"
-        whole = those_that_fit(mail, name, DELIVERY_BYTES - RESERVED_BYTES)
+def deliver(event: Event, record: SessionRecord, name: str) -> str:
+    """Returns what was shown, if anything. `name` is the agent's, or a subagent's."""
+    how = "call the hcom inbox tool" if record.has_mcp else f"run `hcom listen 0 --name {name}`"
+    text = ""
+
+    def show(mail: Sequence[MailJSON], has_more: bool) -> int:
+        nonlocal text
+        whole = texts_that_fit(mail, name, MAIL_BYTES)
         parts = whole or [_preview(mail[0], name, how)]
-        if (left := len(mail) - len(parts)) or page["next"]:
-            parts = [*parts, f"[{left}{'+' if page['next'] else ''} more unread. They will follow, or {how} now.]"]
-        text = "\n\n".join([HEADING, *parts])
+        if (left := len(mail) - len(parts)) or has_more:
+            parts = [*parts, f"[{left}{'+' if has_more else ''} more unread. They will follow, or {how} now.]"]
+        text = "\n\n".join([MAIL_HEADING, *parts])
         event.show(text)
-        if whole:
-            # The tool has the text. Without a receipt it comes once more, and nothing worse.
-            with suppress(CliError):
-                bus.client(name).confirm([message["event_id"] for message in mail[: len(whole)]])
-        else:
-            live.previewed[name] = mail[0]["event_id"]
+        if not whole:
+            record.previewed[name] = mail[0]["event_id"]
+        return len(whole)
+
+    if event.tool.can_show(event):
+        after = record.previewed.get(name)
+        deliver_page(bus.client(record, name), show, after=after, wait_for_lock=False, must_confirm=False)
     return text
 
 
-def those_that_fit(mail: Sequence[JSON], name: str, room: int) -> list[str]:
-    texts = []
-    for message in mail:
-        text = mail_text(message, name)
-        room -= len(text.encode()) + len("\n\n")
-        if room < 0:
-            break
-        texts.append(text)
-    return texts
-
-
-def _preview(message: JSON, name: str, how: str) -> str:
-    start = mail_text(message, name).encode()[: DELIVERY_BYTES - RESERVED_BYTES].decode(errors="ignore")
+def _preview(message: MailJSON, name: str, how: str) -> str:
+    start = mail_text(message, name).encode()[:MAIL_BYTES].decode(errors="ignore")
     size = f"#{message['event_id']} has {len(message['text']):,} characters"
     return f"{start}\n[Cut short: {size}, and stays unread. To read all of it, {how}.]"

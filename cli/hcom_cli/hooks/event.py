@@ -1,19 +1,39 @@
-"""One call of a hook: what the tool said, and the forms in which it takes an answer."""
+"""One call of a hook: what the coding tool said, and the way to answer it."""
+
+from __future__ import annotations
 
 import json
 import os
 import sys
+from typing import TYPE_CHECKING, Any, Literal
 
-from hcom_cli.hooks.tools import MOMENTS
+if TYPE_CHECKING:
+    from hcom_cli.tools.adapter import Adapter
+
+    # What an event means to hcom, whatever the tool calls it.
+    Moment = Literal[
+        "session_start",
+        "prompt",
+        "before_tool",
+        "approval",
+        "after_tool",
+        "turn_end",
+        "turn_failed",
+        "interrupt",
+        "idle",
+        "notice",
+        "subagent_end",
+        "session_end",
+    ]
 
 
 class Event:
-    def __init__(self, tool: str, payload: dict[str, object]) -> None:
+    def __init__(self, tool: Adapter, payload: dict[str, object]) -> None:
         self.tool, self.payload = tool, payload
         self.name = self.text("hook_event_name")
-        self.moment = MOMENTS[tool].get(self.name)
         self.session_id = self.text("session_id")
         self.host = os.getppid()
+        self.moment: Moment | None = tool.moment_of(self)
 
     def text(self, key: str, inner_key: str = "") -> str:
         value = self.payload.get(key)
@@ -26,21 +46,13 @@ class Event:
         return self.text("tool_input", "command")
 
     def show(self, text: str) -> None:
-        """Put text before the model. At the end of a turn, that makes the turn go on."""
-        if self.moment == "turn_end":
-            _answer({"decision": "block", "reason": text})
-        else:
-            _answer({"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": text}})
+        _answer(self.tool.showing(self, text))
 
     def refuse_tool_call(self, reason: str) -> None:
-        if self.tool == "gemini":
-            _answer({"decision": "deny", "reason": reason})
-        else:
-            decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
-            _answer({"hookSpecificOutput": {"hookEventName": self.name, **decision}})
+        _answer(self.tool.refusing(self, reason))
 
 
-def _answer(answer: dict[str, object]) -> None:
+def _answer(answer: dict[str, Any]) -> None:
     # Unbuffered, so that a closed pipe raises before any receipt is sent.
     with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output:
         output.write(json.dumps(answer).encode())

@@ -37,6 +37,12 @@ def primer(name: str, *, hooked: bool = True, mcp: bool = False) -> str:
     return INTRODUCTION.format(name=name, arrival=arrival) + (MCP_TOOLS if mcp else COMMANDS)
 
 
-def name_in_primer(output: str) -> str | None:
-    found = re.search(r"You are ([\w-]+) on hcom,", output)
-    return found[1] if found else None
+def naming_advice(name: str, stay: str) -> str:
+    """For a shell that has no session id. The hook that sees this line binds its session to the stay."""
+    return f"Pass --name {name} to each command, or set HCOM_NAME={name}. (Stay {stay})"
+
+
+def stay_in_output(output: str) -> tuple[str, str] | None:
+    """The agent and the stay in what `hcom start` printed."""
+    found = re.search(r"HCOM_NAME=([\w-]+)\. \(Stay ([\w.]+)\)", output)
+    return (found[1], found[2]) if found else None

@@ -1,10 +1,7 @@
 """Changes the "hooks" member of a settings file and leaves every other byte as it was."""
 
 import json
-import os
 import re
-import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +9,7 @@ from typing import Any
 import pyjson5
 
 from hcom_cli.errors import CliError
+from hcom_cli.shared.atomic import atomic_write
 
 Hooks = dict[str, Any]
 
@@ -44,13 +42,8 @@ class SettingsFile:
         # A dotfile manager's link must stay a link.
         target = self.path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.", delete=False) as file:
+        with atomic_write(target, keep_mode=True) as file:
             file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, file.name)
-        Path(file.name).replace(target)
 
     def _with(self, hooks: Hooks) -> str:
         text, members = self.text, list(_members(self.text))

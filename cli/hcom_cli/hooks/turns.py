@@ -5,70 +5,58 @@ import time
 from hcom_cli.hooks.delivery import deliver
 from hcom_cli.hooks.event import Event
 from hcom_cli.hooks.primer import primer
-from hcom_cli.hooks.tools import is_headless_claude
 from hcom_cli.sessions import bus
-from hcom_cli.sessions.record import Live
-from hcom_cli.sessions.waking import LONGEST_STREAK, NUDGE
+from hcom_cli.sessions.record import SessionRecord
+from hcom_cli.sessions.waking import LONGEST_STREAK
+from hcom_cli.shared.text.notices import NUDGE
+from hcom_cli.transcripts.bindings import size_of
 
-# What Gemini CLI gives as the answer of a turn that an API error ended. It throws that turn away, and any mail in it.
-NO_ANSWER = ("", "[no response text]")
 
-
-def follow(event: Event, live: Live) -> None:
+def follow(event: Event, record: SessionRecord) -> None:
     """The record is brought up to date first, so that it stays true when the server is down."""
-    was_dropped = event.moment == "prompt" and live.status == "listening" and bool(live.unanswered)
-    _note(event, live)
+    was_dropped = event.moment == "prompt" and record.status == "listening" and bool(record.unanswered)
+    _update_record(event, record)
     if event.moment == "session_start":
-        _introduce(event, live)
+        _introduce(event, record)
     if was_dropped:
-        event.show(live.unanswered)
-    can_continue = event.moment == "turn_end" and live.streak < LONGEST_STREAK and not _gemini_failed(event)
-    if can_continue and deliver(event, live, live.name):
-        live.streak += 1
-        live.set_status("active", "mail")
-    if not live.reported:
-        bus.report(live)
+        event.show(record.unanswered)
+    can_continue = event.moment == "turn_end" and record.streak < LONGEST_STREAK
+    if can_continue and deliver(event, record, record.name):
+        record.streak += 1
+        record.set_status("active", "mail")
+    if not record.reported:
+        bus.report(record)
     if event.moment == "after_tool":
-        deliver(event, live, live.name)
-    # Codex keeps a cancelled prompt, and what came with it.
-    if event.moment == "prompt" and not was_dropped and (shown := deliver(event, live, live.name)):
-        live.unanswered = "" if event.tool == "codex" else shown
+        deliver(event, record, record.name)
+    if event.moment == "prompt" and not was_dropped and (shown := deliver(event, record, record.name)):
+        record.unanswered = "" if event.tool.keeps_cancelled_prompt else shown
 
 
-def _note(event: Event, live: Live) -> None:
-    live.heard_at, live.directory = time.time(), event.text("cwd")
-    live.transcript = event.text("transcript_path") or live.transcript
-    live.set_wakeable(_is_wakeable(event))
-    if event.moment == "prompt" or (event.moment == "before_tool" and live.status == "listening"):
-        live.turn_started_at = live.heard_at
-    if event.moment in ("before_tool", "after_tool", "turn_end", "turn_failed") and not _gemini_failed(event):
-        live.unanswered = ""
-    match event.moment, event.text("notification_type"):
-        case "prompt", _:
-            live.streak = live.streak + 1 if NUDGE in event.text("prompt") else 0
-            live.nudged = False
-            live.set_status("active", "prompt")
-        case "before_tool" | "after_tool", _:
-            live.streak = 0
-            live.set_status("active", "tool")
-        case ("approval", _) | ("notice", "ToolPermission"):
-            live.set_status("blocked", "approval")
-        case ("turn_end" | "turn_failed" | "interrupt", _) | ("notice", "idle_prompt"):
-            live.nudged = False
-            live.set_status("listening", "idle")
+def _update_record(event: Event, record: SessionRecord) -> None:
+    record.heard_at, record.directory = time.time(), event.text("cwd")
+    if (path := event.text("transcript_path")) and path != record.transcript:
+        record.transcript, record.transcript_joined_at = path, size_of(path)
+    record.set_wakeable(event.tool.is_wakeable(event))
+    if event.moment == "prompt" or (event.moment == "before_tool" and record.status == "listening"):
+        record.turn_started_at = record.heard_at
+    has_answered = event.moment in ("before_tool", "after_tool", "turn_end", "turn_failed")
+    if has_answered and not event.tool.turn_was_discarded(event):
+        record.unanswered = ""
+    match event.moment:
+        case "prompt":
+            record.streak = record.streak + 1 if NUDGE in event.text("prompt") else 0
+            record.nudged = False
+            record.set_status("active", "prompt")
+        case "before_tool" | "after_tool":
+            record.streak = 0
+            record.set_status("active", "tool")
+        case "approval":
+            record.set_status("blocked", "approval")
+        case "turn_end" | "turn_failed" | "interrupt" | "idle":
+            record.nudged = False
+            record.set_status("listening", "idle")
 
 
-def _is_wakeable(event: Event) -> bool:
-    if event.tool == "codex":
-        # After Esc, Codex holds what is queued until its user has started another turn.
-        return event.moment != "interrupt"
-    return event.tool == "claude" and not is_headless_claude()
-
-
-def _introduce(event: Event, live: Live) -> None:
-    event.show(f"{primer(live.name, mcp=live.has_mcp)}\n\n{live.briefing}".strip())
-    live.briefing = ""
-
-
-def _gemini_failed(event: Event) -> bool:
-    return event.name == "AfterAgent" and event.text("prompt_response").strip() in NO_ANSWER
+def _introduce(event: Event, record: SessionRecord) -> None:
+    event.show(f"{primer(record.name, mcp=record.has_mcp)}\n\n{record.briefing}".strip())
+    record.briefing = ""

@@ -1,1 +1,1 @@
-"""hcom as MCP tools, on the same client and with the same text as the commands. Only `hcom mcp` imports this."""
+"""hcom as MCP tools, on the same client and with the same text as the commands."""

@@ -12,7 +12,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 from pydantic import ValidationError
 
-from hcom_cli import __version__
+from hcom_cli import __version__, tools
 from hcom_cli.errors import CliError
 from hcom_cli.mcp_server.tools import TOOLS, Call
 from hcom_cli.sessions.bindings import acting_name, agent_of
@@ -59,9 +59,10 @@ class Handlers:
             return _result(f"Error: {error}", is_error=True)
 
     def agent(self, context: Context) -> str | None:
-        """Codex says which thread is calling, so a subagent and a resumed session act under their own names."""
+        """Where the tool says which session is calling, a subagent and a resumed session act under their own names."""
         meta: dict[str, Any] = dict(context.meta or {})
-        sessions = [meta[key] for key in ("threadId", "sessionId") if isinstance(meta.get(key), str)]
+        keys = (key for tool in tools.adapters() for key in tool.mcp_session_keys)
+        sessions = [meta[key] for key in keys if isinstance(meta.get(key), str)]
         return acting_name(self.name or next(filter(None, map(agent_of, sessions)), None))
 
 

@@ -1,8 +1,8 @@
 """The tools. A class's docstring and fields are its definition, which every session pays for: keep them short."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from concurrent.futures import Future
-from contextlib import suppress
 from functools import cache
 from threading import Event, Thread
 from typing import Any, Literal, NamedTuple
@@ -16,11 +16,11 @@ from hcom_cli.bundles.selection import choose_files, split_file_refs
 from hcom_cli.bundles.views import prepared_text
 from hcom_cli.client import Client, message_body
 from hcom_cli.errors import CliError
-from hcom_cli.hooks.delivery import those_that_fit
-from hcom_cli.mail import reader_lock
+from hcom_cli.mail import deliver_page, texts_that_fit
 from hcom_cli.sessions.record import load
 from hcom_cli.shared.text.agents import agents_text
-from hcom_cli.shared.text.mail import delay_text, mail_text, sent_text
+from hcom_cli.shared.text.mail import delay_text, mail_text, masked_text, sent_text
+from hcom_cli.shared.wire.messages import MailJSON
 from hcom_cli.transport import find_server
 
 # Coding tools cut a longer result in the middle.
@@ -69,13 +69,14 @@ class Send(Tool):
     reply_to: int = Field(0, description="The number of the message that this answers")
     thread: str = ""
     bundle: str = Field("", description="The id of a bundle to attach")
+    keep_secrets: bool = Field(False, description="Send tokens and private keys as typed, not masked")
 
     def run(self, call: Call) -> str:
         envelope: dict[str, Any] = {"reply_to": self.reply_to or None, "thread": self.thread or None}
-        body = message_body(self.text, self.to, intent=self.intent, **envelope)
+        body = message_body(self.text, self.to, intent=self.intent, keep_secrets=self.keep_secrets, **envelope)
         client = call.client
-        sent = Bundles(client).send(body, self.bundle) if self.bundle else client.post("messages/", body)
-        return "\n".join(filter(None, [sent_text(sent), delay_text(sent)]))
+        sent = Bundles(client).send(body, self.bundle) if self.bundle else client.post_message(body)
+        return "\n".join(filter(None, [sent_text(sent), delay_text(sent), masked_text(sent, "set keep_secrets")]))
 
 
 class Inbox(Tool):
@@ -88,20 +89,19 @@ class Inbox(Tool):
 
 
 def _deliver(client: Client, agent: str, text: Future[str], flushed: Event) -> None:
-    """Holds the reader's lock until the result has left and its receipt is sent, which is after the tool returns."""
-    with reader_lock(agent):
-        try:
-            page = client.get("inbox/")
-        except CliError as error:
-            text.set_exception(error)
-            return
-        mail = page["results"]
-        shown = those_that_fit(mail, agent, RESULT_BYTES) or [mail_text(message, agent) for message in mail[:1]]
-        more = ["[More is unread. Call inbox again.]"] if page["next"] or len(shown) < len(mail) else []
-        text.set_result("\n\n".join(shown + more) or "No unread mail.")
-        if shown and flushed.wait(FLUSH_SECONDS):
-            with suppress(CliError):
-                client.confirm([message["event_id"] for message in mail[: len(shown)]])
+    """Runs in a thread, because the result leaves, and so its receipt is sent, only after the tool has returned."""
+
+    def show(mail: Sequence[MailJSON], has_more: bool) -> int:
+        shown = texts_that_fit(mail, agent, RESULT_BYTES) or [mail_text(mail[0], agent)]
+        more = ["[More is unread. Call inbox again.]"] if has_more or len(shown) < len(mail) else []
+        text.set_result("\n\n".join(shown + more))
+        return len(shown) if flushed.wait(FLUSH_SECONDS) else 0
+
+    try:
+        if not deliver_page(client, show, must_confirm=False):
+            text.set_result("No unread mail.")
+    except (CliError, OSError) as error:
+        text.set_exception(error)
 
 
 class Agents(Tool):
@@ -161,8 +161,8 @@ class ReadBundle(Tool):
 
 def _bundles(call: Call) -> Bundles:
     """A session can move to another folder, or a new worktree, after this server has started."""
-    live = load(call.agent) if call.agent else None
-    return Bundles(call.client, live.directory if live else None)
+    record = load(call.agent) if call.agent else None
+    return Bundles(call.client, record.directory if record else None)
 
 
 TOOLS: dict[str, type[Tool]] = {

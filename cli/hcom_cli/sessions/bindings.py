@@ -1,33 +1,52 @@
-"""Which agent a coding tool's session is, and so which agent a command acts as."""
+"""Which agent a coding tool's session is, in which stay, and so which agent a command acts as."""
 
 import os
 
+from hcom_cli import tools
+from hcom_cli.sessions.files import SESSIONS, file_for, read_all
 from hcom_cli.shared import state
-
-# A Codex subagent has a thread id of its own beside its parent's session id.
-_SESSION_VARIABLES = ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CLAUDE_CODE_SESSION_ID")
-
-
-def _binding(session_id: str) -> str:
-    return f"sessions/{state.file_name(session_id)}.json"
 
 
 def agent_of(session_id: str) -> str | None:
-    return state.read_json(_binding(session_id)).get("agent")
+    return state.read_json(file_for(SESSIONS, session_id)).get("agent")
 
 
-def bind(session_id: str, agent: str) -> None:
-    """The binding outlasts the agent's stop, so that a resumed session is the same agent."""
-    state.write_json(_binding(session_id), {"agent": agent})
+def last_stay_of(session_id: str) -> str:
+    """Empty for a binding of release 0.1.0, which did not record its server."""
+    return str(state.read_json(file_for(SESSIONS, session_id)).get("stay", ""))
+
+
+def bind(session_id: str, agent: str, stay: str, *, resumed_from: str = "") -> None:
+    """A binding outlasts its session's exit, so that a resume is the same agent: for as long as `resumed_from` exists."""
+    state.write_json(file_for(SESSIONS, session_id), {"agent": agent, "stay": stay, "resumed_from": resumed_from})
 
 
 def unbind(session_id: str) -> None:
-    state.remove(_binding(session_id))
+    state.remove(file_for(SESSIONS, session_id))
+
+
+def unbind_agent(agent: str, stay: str | None) -> None:
+    """The sessions of one stay, or with None all that have this name."""
+    for file, binding in read_all(SESSIONS).items():
+        if binding["agent"] == agent and stay in (None, binding.get("stay", stay)):
+            state.remove(file)
+
+
+def bound_agents() -> set[str]:
+    return {binding["agent"] for binding in read_all(SESSIONS).values()}
+
+
+def unbind_deleted_sessions() -> None:
+    """Coding tools delete old session files, and then nothing can be resumed."""
+    for file, binding in read_all(SESSIONS).items():
+        if binding.get("resumed_from") and not os.access(binding["resumed_from"], os.F_OK):
+            state.remove(file)
 
 
 def current_sessions() -> list[str]:
     """The ids of the coding tools' sessions that this command runs in, the innermost first."""
-    return [session_id for variable in _SESSION_VARIABLES if (session_id := os.environ.get(variable))]
+    variables = (variable for tool in tools.innermost_first() for variable in tool.session_variables)
+    return [session_id for variable in variables if (session_id := os.environ.get(variable))]
 
 
 def acting_name(given: str | None = None) -> str | None:

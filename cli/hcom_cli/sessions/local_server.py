@@ -29,15 +29,15 @@ def ensure_server() -> None:
         while not _answers():
             if server.poll() is not None or time.monotonic() > deadline:
                 log = Path(state.path_of(LOG))
-                last_words = log.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
-                raise CliError(f"The server did not start: {last_words}", f"See {log}.")
+                last_line = log.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
+                raise CliError(f"The server did not start: {last_line}", f"See {log}.")
             time.sleep(0.1)
     tell(f"Started hcom-server at {Client().url}. `hcom open` shows it, and `hcom-server stop` ends it.")
 
 
 def _answers() -> bool:
     try:
-        Client(patience=0).get("status/")
+        Client(retry_seconds=0).status()
     except Unreachable:
         return False
     return True

@@ -1,58 +1,79 @@
 """The local record of an agent that is running in a coding tool, shared by its hooks, its watcher and its waiter."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal
 
+from hcom_cli import tools
+from hcom_cli.sessions.files import RECORDS, file_for, read_all
+from hcom_cli.sessions.processes import is_running
 from hcom_cli.shared import state
+from hcom_cli.tools.adapter import Adapter
 
 # For faults, which a hook must not show in the user's session.
 LOG = "hooks.log"
 HEARTBEAT_SECONDS = 20
 LEASE_SECONDS = 3 * HEARTBEAT_SECONDS
 
+Status = Literal["active", "listening", "blocked"]
 
-class Live:
+
+@dataclass(slots=True)
+class SessionRecord:
+    name: str
+    tool: str
+    # The stay that the session is in. Until `started`, an earlier one on the same server.
+    stay: str = ""
+
     # The agent lives as long as this process. It is 0 once the agent has ended.
-    pid = 0
-    # The process that runs the hooks. Codex and Gemini CLI do that in a child of the process that was launched.
-    host = 0
-    watcher = 0
-    watched_at = 0.0
-    waiter = 0
+    pid: int = 0
+    # The process that runs the hooks, which may be a child of the one that was launched.
+    host: int = 0
+    watcher: int = 0
+    watched_at: float = 0
+    waiter: int = 0
 
-    launched = False
-    name_is_made_up = False
+    launched: bool = False
+    name_is_made_up: bool = False
     # Text for the first session of a launch, such as a handoff.
-    briefing = ""
-    session_id = ""
-    directory = ""
-    transcript = ""
+    briefing: str = ""
+    session_id: str = ""
+    directory: str = ""
 
-    status = "listening"
-    context = "start"
-    wakeable = False
+    transcript: str = ""
+    # The transcript's size when a hook first named it.
+    transcript_joined_at: int = 0
+    # False for a session that came back by a resume, in which nobody chose to share what it did meanwhile.
+    shares_past: bool = True
+
+    status: Status = "listening"
+    context: str = "start"
+    wakeable: bool = False
     # False until the server knows that a resumed agent is back, and until it knows the status above.
-    started = True
-    reported = False
-    # Turns that mail has started or continued since the last tool call or typed prompt.
-    streak = 0
-    nudged = False
-    # Mail that was shown with a prompt, until the model has answered: a tool may drop a prompt that is cancelled.
-    unanswered = ""
-    # Gemini CLI's hooks do not say when they run for a subagent, so this holds the roles of those that are running.
-    delegated: list[str]
-    # Names, by the id that the tool gave the subagent.
-    subagents: dict[str, str]
-    # For the agent and each subagent, the last message that was too long to be shown whole.
-    previewed: dict[str, int]
+    started: bool = True
+    reported: bool = False
+    # The times of the last hook, and of the last prompt.
+    heard_at: float = field(default_factory=time.time)
+    turn_started_at: float = field(default_factory=time.time)
 
-    def __init__(self, name: str, tool: str, **fields: object) -> None:
-        self.name, self.tool = name, tool
-        self.delegated, self.subagents, self.previewed = [], {}, {}
-        self.heard_at = self.turn_started_at = time.time()
-        vars(self).update(fields)
+    # Turns that mail has started or continued since the last tool call or typed prompt.
+    streak: int = 0
+    nudged: bool = False
+    # Mail that was shown with a prompt, until the model has answered: a tool may drop a prompt that is cancelled.
+    unanswered: str = ""
+    # For the agent and each subagent, the last message that was too long to be shown whole.
+    previewed: dict[str, int] = field(default_factory=dict)
+
+    # Subagents' names, by the id that the tool gave them.
+    subagents: dict[str, str] = field(default_factory=dict)
+    # The roles of the subagents that are running, for a tool whose hooks do not say whose they are.
+    delegated: list[str] = field(default_factory=list)
+
+    @property
+    def adapter(self) -> Adapter:
+        return tools.adapter(self.tool)
 
     @property
     def is_watched(self) -> bool:
@@ -65,9 +86,9 @@ class Live:
 
     @property
     def has_mcp(self) -> bool:
-        return self.launched and self.tool == "codex"
+        return self.launched and self.adapter.launches_with_mcp
 
-    def set_status(self, status: str, context: str) -> None:
+    def set_status(self, status: Status, context: str) -> None:
         self.reported = self.reported and status == self.status
         self.status, self.context = status, context
 
@@ -85,39 +106,28 @@ class Live:
 
     def save(self) -> None:
         """Only under `locked`. Readers need no lock, because the file is replaced whole."""
-        state.write_json(_file(self.name), vars(self))
+        state.write_json(file_for(RECORDS, self.name), asdict(self))
 
     def delete(self) -> None:
-        state.remove(_file(self.name))
+        state.remove(file_for(RECORDS, self.name))
 
 
-def load(name: str) -> Live | None:
-    fields = state.read_json(_file(name))
-    return Live(**fields) if fields else None
+def load(name: str) -> SessionRecord | None:
+    stored = state.read_json(file_for(RECORDS, name))
+    return _from_json(stored) if stored else None
 
 
-def everyone() -> Iterator[Live]:
-    try:
-        files = os.listdir(f"{state.state_dir()}/live")  # noqa: PTH208 (importing pathlib would slow every session's start)
-    except FileNotFoundError:
-        files = []
-    return filter(None, (load(file.removesuffix(".json")) for file in files if file.endswith(".json")))
+def all_records() -> list[SessionRecord]:
+    return [_from_json(stored) for stored in read_all(RECORDS).values()]
 
 
 @contextmanager
-def locked(name: str) -> Iterator[Live | None]:
+def locked(name: str) -> Iterator[SessionRecord | None]:
     """The agent's record, if it has one. No other process changes it, or reports its status, meanwhile."""
     with state.locked(f"live-{name}"):
         yield load(name)
 
 
-def is_running(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return pid > 0
-
-
-def _file(name: str) -> str:
-    return f"live/{state.file_name(name)}.json"
+def _from_json(stored: dict[str, Any]) -> SessionRecord:
+    """A session outlives an upgrade, so its record may have another release's fields."""
+    return SessionRecord(**{known.name: stored[known.name] for known in fields(SessionRecord) if known.name in stored})

@@ -10,9 +10,10 @@ import time
 from hcom_cli.errors import CliError
 from hcom_cli.hooks.event import Event
 from hcom_cli.sessions import bus
-from hcom_cli.sessions.record import Live, everyone, is_running, load, locked
+from hcom_cli.sessions.processes import is_running
+from hcom_cli.sessions.record import SessionRecord, all_records, load, locked
+from hcom_cli.shared.text.notices import NUDGE
 
-NUDGE = "This is hcom, not your user: mail has come for you. If none is shown with this, there is nothing to do."
 # Claude Code ignores the ninth continuation in a row without a tool call, and holds back the tenth quick wake.
 LONGEST_STREAK = 5
 COOLING_SECONDS = 20
@@ -22,27 +23,23 @@ RETRY_SECONDS = 2
 TICKS_TO_JOIN = 150
 
 
-def wait_for_claude(event: Event) -> bool:
-    """The `asyncRewake` hook. Returns True when the session should wake, and at once False if another is waiting."""
+def wait_in_hook(event: Event) -> bool:
+    """For a tool that a hook wakes. Returns True when the session should wake, and at once False if another is waiting."""
     name = _agent_once_joined(event)
     if name is None:
         return False
-    with locked(name) as live:
-        if not live or is_running(live.waiter):
+    with locked(name) as record:
+        if not record or is_running(record.waiter):
             return False
-        live.waiter = os.getpid()
-        live.save()
-    return _wait_for_reason(name, event.host) is not None
+        record.waiter = os.getpid()
+        record.save()
+    return _wait_until_idle_with_mail(name, event.host) is not None
 
 
-def keep_waking_codex(name: str, pid: int) -> None:
-    import subprocess
-
-    while live := _wait_for_reason(name, pid):
-        command = ["codex", "queue", "--thread", live.session_id, "--message", NUDGE]
-        try:
-            subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=60)
-        except (OSError, subprocess.SubprocessError):
+def keep_nudging(name: str, pid: int) -> None:
+    """For a tool that its watcher wakes."""
+    while record := _wait_until_idle_with_mail(name, pid):
+        if not record.adapter.nudge(record, NUDGE):
             with locked(name) as current:
                 if current:
                     current.set_wakeable(False)
@@ -52,35 +49,35 @@ def keep_waking_codex(name: str, pid: int) -> None:
 def _agent_once_joined(event: Event) -> str | None:
     """The event's ordinary hook runs at the same time as this one, and it is the one that makes the record."""
     for _ in range(TICKS_TO_JOIN):
-        for live in everyone():
-            if (live.session_id, live.host) == (event.session_id, event.host):
-                return live.name
+        for record in all_records():
+            if (record.session_id, record.host) == (event.session_id, event.host):
+                return record.name
         time.sleep(TICK_SECONDS)
     return None
 
 
-def _wait_for_reason(name: str, pid: int) -> Live | None:
-    """Returns when the agent is idle with mail to show, or with None when it no longer runs in this process."""
-    while (live := load(name)) and pid in (live.pid, live.host) and is_running(live.pid):
-        if not _may_nudge(live):
+def _wait_until_idle_with_mail(name: str, pid: int) -> SessionRecord | None:
+    """Returns None when the agent no longer runs in this process."""
+    while (record := load(name)) and pid in (record.pid, record.host) and is_running(record.pid):
+        if not _may_nudge(record):
             time.sleep(TICK_SECONDS)
-        elif _has_mail(live):
-            with locked(name) as live:
-                if live and pid in (live.pid, live.host) and _may_nudge(live):
-                    live.nudged, live.waiter = True, 0
-                    live.save()
-                    return live
+        elif _has_mail(record):
+            with locked(name) as record:
+                if record and pid in (record.pid, record.host) and _may_nudge(record):
+                    record.nudged, record.waiter = True, 0
+                    record.save()
+                    return record
     return None
 
 
-def _may_nudge(live: Live) -> bool:
-    cooled = live.streak < LONGEST_STREAK or time.time() - live.heard_at > COOLING_SECONDS
-    return live.status == "listening" and live.wakeable and not live.nudged and cooled
+def _may_nudge(record: SessionRecord) -> bool:
+    cooled = record.streak < LONGEST_STREAK or time.time() - record.heard_at > COOLING_SECONDS
+    return record.status == "listening" and record.wakeable and not record.nudged and cooled
 
 
-def _has_mail(live: Live) -> bool:
+def _has_mail(record: SessionRecord) -> bool:
     try:
-        return bool(bus.unread(live, live.name, wait=POLL_SECONDS)["results"])
+        return bus.wait_for_mail(record, POLL_SECONDS)
     except CliError:
         time.sleep(RETRY_SECONDS)
         return False

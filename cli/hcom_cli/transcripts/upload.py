@@ -1,75 +1,137 @@
-"""Uploading what is new in an agent's transcript."""
+"""Uploading what a session did while it was joined, to the server that it joined. Nothing else is sent.
 
-import hashlib
+Each round measures the file, then asks the server whether the stay still lasts, and only then sends, up to that size.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hcom_cli.client import Client, agent_path
 from hcom_cli.errors import CliError
+from hcom_cli.sessions.stays import server_id, server_of
 from hcom_cli.shared import state
+from hcom_cli.transcripts.bindings import Binding, agents_with_transcripts, editing, measure
 
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.agents import ShareJSON
+    from hcom_cli.transcripts.entries import Entry
 
-def _binding(agent: str) -> str:
-    return f"transcripts/{state.file_name(agent.lower())}.json"
-
-
-def bind_transcript(client: Client, agent: str, tool: str, path: str) -> None:
-    """Make this file the agent's transcript. Its exchanges follow those that the agent has already."""
-    if state.read_json(_binding(agent)).get("path") == path:
-        return
-    sync_transcript(client, agent)
-    with state.locked(f"transcript-{agent.lower()}"):
-        state.write_json(_binding(agent), {"tool": tool, "path": path})
-
-
-def bound_transcript(agent: str) -> str | None:
-    return state.read_json(_binding(agent)).get("path")
-
-
-def sync_transcript(client: Client, agent: str, *, wait: bool = True) -> int:
-    """Returns how many credentials the server masked. Without `wait`, leaves the work to a process already at it."""
-    if not (path := bound_transcript(agent)):
-        return 0
-    # A cursor says what one store has, and the token tells stores apart.
-    store = hashlib.sha256(str(client.token).encode()).hexdigest()[:16]
-    masked = 0
-    with state.locked(f"transcript-{agent.lower()}", wait=wait) as is_ours:
-        binding = state.read_json(_binding(agent))
-        if not is_ours or binding.get("path") != path or not Path(path).is_file():
-            return 0
-        from hcom_cli.transcripts.session_file import read_new
-
-        known = binding.get("cursor") if binding.get("store") == store else None
-        for entries, cursor in read_new(binding["tool"], path, known):
-            if entries:
-                stored = client.post(agent_path(agent, "transcript/"), {"entries": entries})
-                masked += stored["masked"]
-                if stored["outlived_agent"]:
-                    state.remove(_binding(agent))
-                    break
-            state.write_json(_binding(agent), {**binding, "store": store, "cursor": cursor})
-    return masked
-
-
-def sync_transcripts(client: Client, name: str | None = None) -> int:
-    """Bring up to date the agents that a typed name may mean (`luna` may be `api-luna`), or all on this machine."""
-    wanted = (name or "").lower().lstrip("@").partition(":")[0]
-    bound = [file.stem for file in Path(state.state_dir()).glob("transcripts/*.json")]
-    masked = 0
-    for agent in [agent for agent in bound if not wanted or agent == wanted or agent.endswith(f"-{wanted}")]:
-        try:
-            masked += sync_transcript(client, agent)
-        except CliError as error:
-            # The binding was made for another server, or this token is for another agent.
-            if error.code not in ("unknown_agent", "forbidden"):
-                raise
-    return masked
+_WITHHELD_STEPS_KEPT = 200
+_FIRST_LINE_BYTES = 65_536
+_FIELDS_WITHOUT_CONTENT = {"exchange", "key", "kind", "timestamp"}
 
 
 def upload_transcripts(client: Client, *agents: str | None) -> int:
     """Brings these agents' transcripts up to date. Returns how many credentials the server masked."""
-    return sum(sync_transcripts(client, agent) for agent in agents if agent)
+    return sum(_upload_agent(client, agent) for agent in agents_meant(agents_with_transcripts(), *agents))
 
 
 def upload_all_transcripts(client: Client) -> int:
     """For a command that reads every agent's work."""
-    return sync_transcripts(client)
+    return sum(_upload_agent(client, agent) for agent in agents_with_transcripts())
+
+
+def agents_meant(local_names: list[str], *typed: str | None) -> list[str]:
+    """Those of this machine's agents that the typed names may mean: `luna` is luna, or failing that `api-luna`."""
+    meant = []
+    for name in (name.strip().lower().lstrip("@=").partition(":")[0] for name in typed if name):
+        meant += [name] if name in local_names else [local for local in local_names if local.endswith(f"-{name}")]
+    return list(dict.fromkeys(meant))
+
+
+def _upload_agent(client: Client, agent: str) -> int:
+    masked = 0
+    with state.locked(f"transcript-{agent}"):
+        with editing(agent) as bindings:
+            for binding in bindings:
+                measure(binding)
+            bindings[:] = [one for one in bindings if one["is_open"] or (one["size"] and Path(one["path"]).is_file())]
+        for binding in bindings:
+            if _needs_a_round(binding) and server_of(binding["stay"]) == server_id(client):
+                try:
+                    masked += _upload(client, agent, binding)
+                except CliError as error:
+                    # A token for one agent cannot upload another's.
+                    if error.code != "forbidden":
+                        raise
+    return masked
+
+
+def _needs_a_round(binding: Binding) -> bool:
+    """Without a watcher, only a round finds out that the stay is over."""
+    has_news = binding["size"] != (binding["cursor"]["offset"] if binding["cursor"] else 0)
+    return has_news or not binding["is_open"] or not binding["watcher"]
+
+
+def _upload(client: Client, agent: str, binding: Binding) -> int:
+    share = _ask_what_to_send(client, agent, binding)
+    masked = sum(_send(client, agent, binding, start, min(end, binding["size"])) for start, end in share["ranges"])
+    if binding["is_open"] and (share["stay_lasts"] or binding["stay_outlasted"]):
+        return masked
+    with editing(agent) as bindings:
+        current = next(one for one in bindings if one["key"] == binding["key"])
+        # The session may have ended the stay itself during this round. If so, its last lines are still to come.
+        if current["stay_outlasted"] == binding["stay_outlasted"]:
+            bindings.remove(current)
+            return masked
+    return masked + _upload(client, agent, current)
+
+
+def _ask_what_to_send(client: Client, agent: str, binding: Binding) -> ShareJSON:
+    question = {
+        "key": binding["key"],
+        "stay": binding["stay"],
+        "session": _digest_of_session(Path(binding["path"])),
+        "joined_at": binding["joined_at"],
+        "size": binding["size"],
+        "with_past": binding["with_past"],
+        "stay_outlasted": binding["stay_outlasted"],
+    }
+    try:
+        share: ShareJSON = client.post(agent_path(agent, "shares/"), question)
+    except CliError as error:
+        if error.code != "unknown_agent":
+            raise
+        return {"stay_lasts": False, "ranges": []}
+    return share
+
+
+def _digest_of_session(path: Path) -> str:
+    """The same when the file grows or moves, and different when its name is used for another session."""
+    from hashlib import sha256
+
+    first_line = b""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        first_line = file.readline(_FIRST_LINE_BYTES).strip()
+    return sha256(path.name.encode(errors="replace") + b"\n" + first_line).hexdigest()
+
+
+def _send(client: Client, agent: str, binding: Binding, start: int, end: int) -> int:
+    from hcom_cli.transcripts.session_file import read_new
+
+    # What comes before the range is read all the same, because a reader carries state from line to line.
+    for entries, cursor in read_new(binding["tool"], binding["path"], binding["cursor"], end=start) if start else ():
+        steps = [_step_of(entry) for entry in entries if entry.keys() - _FIELDS_WITHOUT_CONTENT]
+        binding["cursor"], binding["withheld"] = cursor, [*binding["withheld"], *steps][-_WITHHELD_STEPS_KEPT:]
+        _save_progress(agent, binding)
+    masked = 0
+    for entries, cursor in read_new(binding["tool"], binding["path"], binding["cursor"], end=end):
+        if shared := [entry for entry in entries if _step_of(entry) not in binding["withheld"]]:
+            masked += client.upload_transcript(agent, {"entries": shared, "share": binding["key"]})["masked"]
+        binding["cursor"] = cursor
+        _save_progress(agent, binding)
+    return masked
+
+
+def _step_of(entry: Entry) -> str:
+    return f"{entry['exchange']} {entry['key']}"
+
+
+def _save_progress(agent: str, binding: Binding) -> None:
+    with editing(agent) as bindings:
+        for stored in bindings:
+            if stored["key"] == binding["key"]:
+                stored["cursor"], stored["withheld"] = binding["cursor"], binding["withheld"]

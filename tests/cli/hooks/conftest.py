@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hcom_cli.hooks.tools import MOMENTS
+from hcom_cli import tools
 from tests.support.live import BIN, eventually
 
 numbers = count(1)
@@ -25,7 +25,7 @@ class Session:
         self.arguments, self.environment = started["arguments"], started["environment"]
 
     def run_hook(self, moment, fields, *options):
-        event = next((name for name, meant in MOMENTS[self.tool].items() if meant == moment), moment)
+        event = next((name for name, meant in tools.adapter(self.tool).moments.items() if meant == moment), moment)
         where = {"session_id": self.id, "transcript_path": str(self.transcript), "cwd": str(self.machine.cwd)}
         output = self.machine.root / f"hook-{next(numbers)}"
         command = f"exec {shlex.join([str(BIN / 'hcom'), 'hook', self.tool, *options])}"
@@ -55,7 +55,7 @@ def run_tool(server):
     """Starts a stand-in, through the launcher if `launch` holds its arguments."""
     folder = server.root / "tools"
     folder.mkdir()
-    for tool in MOMENTS:
+    for tool in tools.NAMES:
         (folder / tool).write_text(f"#!{sys.executable}\n{Path(__file__).with_name('stand_in.py').read_text()}")
         (folder / tool).chmod(0o755)
     # No real coding tool can be found from here.

@@ -3,22 +3,22 @@ import re
 
 import pytest
 
+from hcom_cli import tools
 from hcom_cli.hooks.primer import primer
-from hcom_cli.hooks.tools import MOMENTS
 from tests.support.live import SAMPLES, eventually
 
 
-@pytest.mark.parametrize("tool", MOMENTS)
+@pytest.mark.parametrize("tool", tools.NAMES)
 def test_a_recorded_session_gets_each_message_once_and_uploads_its_transcript(server, run_tool, send, agent, tool):
     session = run_tool(tool, launch=["--as", "luna"])
     session.transcript.write_bytes((SAMPLES / tool / "transcript.jsonl").read_bytes())
     payloads = map(json.loads, (SAMPLES / tool / "hook-sequence.jsonl").read_text().splitlines())
     sent, shown = [], ""
     for payload in payloads:
-        if MOMENTS[tool].get(event := payload["hook_event_name"]) in ("prompt", "before_tool"):
+        if tools.adapter(tool).moments.get(event := payload["hook_event_name"]) in ("prompt", "before_tool"):
             sent.append(f"note-{len(sent)}")
             send("luna", sent[-1])
-        if event in MOMENTS[tool]:
+        if event in tools.adapter(tool).moments:
             shown += session.fire(event, **payload)
     session.kill()
 
@@ -29,7 +29,7 @@ def test_a_recorded_session_gets_each_message_once_and_uploads_its_transcript(se
     eventually(lambda: len(server.client().get("agents/luna/transcript/")["results"]) == 3)
 
 
-@pytest.mark.parametrize("tool", MOMENTS)
+@pytest.mark.parametrize("tool", tools.NAMES)
 def test_mail_at_the_end_of_a_turn_continues_it(join, send, agent, tool):
     session = join(tool, "luna")
     session.fire("prompt", prompt="Work")

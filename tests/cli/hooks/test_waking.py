@@ -1,8 +1,8 @@
 import json
 from datetime import UTC, datetime
 
-from hcom_cli.sessions.record import is_running
-from hcom_cli.sessions.waking import NUDGE
+from hcom_cli.sessions.processes import is_running
+from hcom_cli.shared.text.notices import NUDGE
 from tests.support.live import eventually
 
 

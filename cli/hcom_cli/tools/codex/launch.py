@@ -2,9 +2,7 @@
 
 import json
 import os
-from importlib.util import find_spec
 
-from hcom_cli.errors import CliError
 from hcom_cli.hooks.install import hcom_program
 
 # Codex has no session to wake, and runs no hook, until it has had a prompt.
@@ -15,14 +13,6 @@ OPTIONS_WITH_A_VALUE = frozenset(
 )
 # Codex gives an MCP server only the variables that are named for it.
 SERVER_VARIABLES = ("HCOM_", "XDG_DATA_HOME", "REQUESTS_CA_BUNDLE", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY")
-
-
-def check_mcp_is_installed() -> None:
-    if not find_spec("mcp"):
-        raise CliError(
-            "The MCP SDK, which `hcom mcp` and `hcom codex` need, is not installed.",
-            "Install this package with its mcp extra: pip install './cli[mcp]' in the checkout.",
-        )
 
 
 def codex_arguments(own: list[str]) -> list[str]:

@@ -1,0 +1,34 @@
+"""A stay is an agent's time on the bus, from a start to the next stop. Its id begins with its server's."""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import TYPE_CHECKING
+
+from hcom_cli.shared.errors import CliError
+
+if TYPE_CHECKING:
+    from hcom_cli.client import Client
+    from hcom_cli.shared.wire.agents import AgentJSON
+
+# By address and token. A token is good for one store only, so an answer holds as long as they both do.
+_server_ids: dict[tuple[str, str | None], str] = {}
+
+
+def stay_of(agent: AgentJSON) -> str:
+    if not (stay := agent.get("stay")):
+        raise CliError("The server is too old to take a session from this client.", "Upgrade hcom-server.")
+    return stay
+
+
+def server_of(stay: str) -> str:
+    return stay.partition(".")[0]
+
+
+def server_id(client: Client) -> str:
+    """Asking says nothing of any session."""
+    if (client.url, client.token) not in _server_ids:
+        nameless = copy(client)
+        nameless.agent = None
+        _server_ids[client.url, client.token] = nameless.status().get("server_id", "")
+    return _server_ids[client.url, client.token]
