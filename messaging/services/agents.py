@@ -12,6 +12,7 @@ from messaging.lib.wakeups import inbox_key
 from messaging.models import Agent, Event, EventType, Status
 from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import mask_secrets, mask_typed
+from messaging.secrets.transcripts import mask_command
 from messaging.selectors.agents import find_agent
 from messaging.services.deliveries import mark_delivered, report_unanswered_requests
 from messaging.services.log import append_events
@@ -132,7 +133,8 @@ def report_status(
     stay: str = "",
 ) -> Agent:
     """What an agent says of itself. Unless it reports again within `expires_in` seconds, it becomes inactive."""
-    context, detail = (mask_secrets(text).text for text in withhold([context, detail]))
+    context, detail = withhold([context, detail])
+    context, detail = mask_secrets(context).text, mask_command(detail).text
     with writing():
         agent = _controlled(caller, name)
         if caller.user:

@@ -8,7 +8,7 @@ from messaging.models.stays import Share
 from messaging.redaction.withholding import withhold
 from messaging.secrets.transcripts import mask_entry
 from messaging.services.collisions import warn_of_collisions
-from messaging.services.exchanges import PROMPT, Entry, store_exchanges, store_steps
+from messaging.services.exchanges import Entry, store_exchanges, store_steps
 from messaging.services.log import append_events
 from messaging.services.stays import check_may_upload
 from messaging.services.subscriptions import notify_subscribers
@@ -24,9 +24,7 @@ def store_entries(caller: Caller, agent: Agent, entries: list[Entry], share: str
     masked = sum(mask_entry(entry) for entry in entries)
     with writing():
         exchanges = store_exchanges(agent, entries)
-        # A moderator's redaction must survive the client's next upload.
-        step_entries = [e for e in entries if e["kind"] != PROMPT and not exchanges[e["exchange"]].redacted]
-        events, withheld = store_steps(agent, exchanges, step_entries)
+        events, withheld = store_steps(agent, exchanges, entries)
         if events:
             append_events(events)
             notify_subscribers(events)

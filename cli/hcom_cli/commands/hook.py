@@ -23,7 +23,7 @@ def main(argv: list[str]) -> int:
     if not argv or argv[0] not in tools.NAMES or argv[1:] not in ([], ["--wait"]):
         raise CliError(f"A hook is for one of {', '.join(tools.NAMES)}.", "See `hcom hook --help`.")
     try:
-        return _run(Event(tools.adapter(argv[0]), json.load(sys.stdin.buffer)), waiting=len(argv) > 1)
+        return _run(Event(tools.adapter_for(argv[0]), json.load(sys.stdin.buffer)), waiting=len(argv) > 1)
     except Exception:
         _log_fault()
         return 0

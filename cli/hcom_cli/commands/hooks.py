@@ -20,7 +20,7 @@ def main(argv: list[str], name: str | None) -> int:
     parser.add_argument("tool", nargs="?", type=str.lower, choices=tools.NAMES, help="all that are here if none")
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
-    chosen = [tools.adapter(args.tool)] if args.tool else tools.adapters()
+    chosen = [tools.adapter_for(args.tool)] if args.tool else tools.adapters()
     if args.action == "install" and not args.tool:
         chosen = list(filter(_is_here, chosen))
     if not chosen:
@@ -39,7 +39,7 @@ def main(argv: list[str], name: str | None) -> int:
         tell("`hcom hooks install` brings outdated hooks up to date.")
     for report in reports:
         if report["awaits_trust"]:
-            tell(tools.adapter(str(report["tool"])).trust_notice)
+            tell(tools.adapter_for(str(report["tool"])).trust_notice)
     return int(len(reports) < len(chosen))
 
 

@@ -29,7 +29,7 @@ BRIEFING_TOKENS = 1500
 
 
 def main(tool_name: str, argv: list[str]) -> int:
-    tool = tools.adapter(tool_name)
+    tool = tools.adapter_for(tool_name)
     args, theirs = _read(tool, argv)
     if not (program := shutil.which(tool.name)):
         raise CliError(f"{tool.title} is not installed: there is no `{tool.name}` on the PATH.")
@@ -55,9 +55,14 @@ def main(tool_name: str, argv: list[str]) -> int:
 def _read(tool: Adapter, argv: list[str]) -> tuple[Namespace, list[str]]:
     parser = Parser(
         tool.name,
-        f"Run {tool.title} in this terminal as an agent. Other arguments go to it, as does all after a leading --.\n"
+        f"Run {tool.title} in this terminal as an agent. "
+        "Other arguments go to it, as does all after a leading --.\n"
         "This starts the local server if it is not running, and adds hcom's hooks to the tool's settings.",
-        [f"hcom {tool.name} --as luna", f"hcom {tool.name} --tag api --bundle bundle:a1b2c3d4", f"hcom {tool.name} -- --help"],
+        [
+            f"hcom {tool.name} --as luna",
+            f"hcom {tool.name} --tag api --bundle bundle:a1b2c3d4",
+            f"hcom {tool.name} -- --help",
+        ],
         usage=f"[--as NAME] [--tag TAG] [--bundle ID] [{tool.name}'s own arguments]",
     )
     parser.add_argument("--as", dest="wanted", metavar="NAME", help="letters, digits, - and _; else one is made up")

@@ -17,7 +17,7 @@ def last_stay_of(session_id: str) -> str:
 
 
 def bind(session_id: str, agent: str, stay: str, *, resumed_from: str = "") -> None:
-    """A binding outlasts its session's exit, so that a resume is the same agent: for as long as `resumed_from` exists."""
+    """So that a resume is the same agent, a binding outlasts its session for as long as `resumed_from` exists."""
     state.write_json(file_for(SESSIONS, session_id), {"agent": agent, "stay": stay, "resumed_from": resumed_from})
 
 

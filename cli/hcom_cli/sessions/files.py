@@ -1,9 +1,14 @@
 """The folders, within the state folder, that say which sessions are on the bus."""
 
+from __future__ import annotations
+
 import os
-from typing import Any
 
 from hcom_cli.shared import state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # A record for each running agent, a binding for each session that has joined, and each agent's transcript bindings.
 RECORDS, SESSIONS, UPLOADS = "live", "sessions", "uploads"

@@ -73,7 +73,7 @@ class SessionRecord:
 
     @property
     def adapter(self) -> Adapter:
-        return tools.adapter(self.tool)
+        return tools.adapter_for(self.tool)
 
     @property
     def is_watched(self) -> bool:

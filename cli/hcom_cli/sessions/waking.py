@@ -24,7 +24,7 @@ TICKS_TO_JOIN = 150
 
 
 def wait_in_hook(event: Event) -> bool:
-    """For a tool that a hook wakes. Returns True when the session should wake, and at once False if another is waiting."""
+    """Returns True when the session should wake, and at once False if another hook is waiting already."""
     name = _agent_once_joined(event)
     if name is None:
         return False

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hcom_cli.tools.adapter import Adapter
 
 NAMES = ("claude", "codex", "gemini")
 
 
-def adapter(name: str) -> Adapter:
+def adapter_for(name: str) -> Adapter:
     found: Adapter = import_module(f"hcom_cli.tools.{name}.adapter").ADAPTER
     return found
 
 
 def adapters() -> list[Adapter]:
-    return [adapter(name) for name in NAMES]
+    return [adapter_for(name) for name in NAMES]
 
 
 def innermost_first() -> list[Adapter]:

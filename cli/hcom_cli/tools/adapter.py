@@ -1,16 +1,18 @@
 """What hcom asks of a coding tool. The defaults are the hook protocol that the tools have in common.
 
-A hook of a session that has not joined imports its tool's adapter, so an adapter imports anything heavy late.
+A hook of a session that has not joined imports its tool's adapter, so an adapter imports anything heavy late. Even
+`typing` is too slow for that hook, so TYPE_CHECKING is spelled out.
 """
 
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any, Literal
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from pathlib import Path
+    from typing import Any, Literal
 
     from hcom_cli.hooks.event import Event, Moment
     from hcom_cli.sessions.record import SessionRecord

@@ -50,7 +50,7 @@ def _upload_agent(client: Client, agent: str) -> int:
                 measure(binding)
             bindings[:] = [one for one in bindings if one["is_open"] or (one["size"] and Path(one["path"]).is_file())]
         for binding in bindings:
-            if _needs_a_round(binding) and server_of(binding["stay"]) == server_id(client):
+            if server_of(binding["stay"]) == server_id(client):
                 try:
                     masked += _upload(client, agent, binding)
                 except CliError as error:
@@ -58,12 +58,6 @@ def _upload_agent(client: Client, agent: str) -> int:
                     if error.code != "forbidden":
                         raise
     return masked
-
-
-def _needs_a_round(binding: Binding) -> bool:
-    """Without a watcher, only a round finds out that the stay is over."""
-    has_news = binding["size"] != (binding["cursor"]["offset"] if binding["cursor"] else 0)
-    return has_news or not binding["is_open"] or not binding["watcher"]
 
 
 def _upload(client: Client, agent: str, binding: Binding) -> int:

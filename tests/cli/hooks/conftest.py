@@ -25,7 +25,7 @@ class Session:
         self.arguments, self.environment = started["arguments"], started["environment"]
 
     def run_hook(self, moment, fields, *options):
-        event = next((name for name, meant in tools.adapter(self.tool).moments.items() if meant == moment), moment)
+        event = next((name for name, meant in tools.adapter_for(self.tool).moments.items() if meant == moment), moment)
         where = {"session_id": self.id, "transcript_path": str(self.transcript), "cwd": str(self.machine.cwd)}
         output = self.machine.root / f"hook-{next(numbers)}"
         command = f"exec {shlex.join([str(BIN / 'hcom'), 'hook', self.tool, *options])}"

@@ -15,10 +15,10 @@ def test_a_recorded_session_gets_each_message_once_and_uploads_its_transcript(se
     payloads = map(json.loads, (SAMPLES / tool / "hook-sequence.jsonl").read_text().splitlines())
     sent, shown = [], ""
     for payload in payloads:
-        if tools.adapter(tool).moments.get(event := payload["hook_event_name"]) in ("prompt", "before_tool"):
+        if tools.adapter_for(tool).moments.get(event := payload["hook_event_name"]) in ("prompt", "before_tool"):
             sent.append(f"note-{len(sent)}")
             send("luna", sent[-1])
-        if event in tools.adapter(tool).moments:
+        if event in tools.adapter_for(tool).moments:
             shown += session.fire(event, **payload)
     session.kill()
 

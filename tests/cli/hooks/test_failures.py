@@ -54,4 +54,4 @@ def test_a_session_that_has_not_joined_loads_no_heavy_library(tmp_path, event):
     )
     loaded = {line.rpartition("|")[2].strip() for line in imports.stderr.splitlines()}
     assert "hcom_cli.hooks.identity" in loaded
-    assert not loaded & {"requests", "argparse", "subprocess", "mcp", "dataclasses"}
+    assert not loaded & {"requests", "argparse", "subprocess", "mcp", "dataclasses", "typing"}

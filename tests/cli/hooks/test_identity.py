@@ -100,7 +100,11 @@ def test_a_subagent_gets_its_own_name_and_mail_and_its_parent_outlives_it(server
     assert session.fire("before_tool", **shell("grep 'hcom send' README.md", **subagent)) == ""
     assert server.hcom("list", "--names").stdout == "luna\n"
 
-    for command in ("hcom send @all --from boss -- Hi", "cd src && /opt/bin/hcom --name luna send -b -- Hi", "hcom retract 7"):
+    for command in (
+        "hcom send @all --from boss -- Hi",
+        "cd src && /opt/bin/hcom --name luna send -b -- Hi",
+        "hcom retract 7",
+    ):
         assert "--name luna_reviewer_1" in session.fire("before_tool", **shell(command, **subagent))
     assert session.fire("before_tool", **shell("hcom send --name luna_reviewer_1 -- Hi", **subagent)) == ""
 

@@ -3,13 +3,14 @@ from __future__ import annotations
 import json
 import os
 import sys
-from typing import TYPE_CHECKING, Any
 
 from hcom_cli.tools.adapter import Adapter, folder_from
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from pathlib import Path
+    from typing import Any
 
     from hcom_cli.hooks.event import Event, Moment
     from hcom_cli.sessions.record import SessionRecord
