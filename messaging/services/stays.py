@@ -52,7 +52,7 @@ def share_session(
     check_may_upload(caller, agent)
     with writing():
         agent.refresh_from_db()
-        shares = list(Share.objects.filter(session=session, agent__device=agent.device_id))
+        shares = list(Share.objects.filter(session=session, agent__device=agent.device_id).order_by("pk"))
         if (share := Share.objects.filter(agent=agent, key=key).first()) is None:
             # Only a first joining gives the session's past: any later one would give what it did while it was away.
             start = 0 if with_past and not shares else joined_at
@@ -64,5 +64,5 @@ def share_session(
     earlier = [one for one in shares if one.pk < share.pk]
     # Under a new name, a session brings along what it shared under the others.
     is_new_name = all(one.agent_id != agent.pk for one in earlier)
-    ranges = sorted([one.start, one.end] for one in [*(earlier if is_new_name else []), share])
+    ranges = [[one.start, one.end] for one in [*(earlier if is_new_name else []), share]]
     return {"stay_lasts": lasts, "ranges": ranges}

@@ -9,8 +9,8 @@ from tests.support.live import ROOT
 
 PACKAGES = ("cli/hcom_cli", "messaging", "bundles", "hcomsite")
 TOOLS_FOLDER = ROOT / "cli/hcom_cli/tools"
-# The demo's agents are data: a made-up team, each with the name of a tool.
-EXEMPT = (TOOLS_FOLDER, ROOT / "hcomsite/ops/demo")
+# Data, not behaviour: the demo's made-up team, and the list of files in which programs keep credentials.
+EXEMPT = (TOOLS_FOLDER, ROOT / "hcomsite/ops/demo", ROOT / "messaging/secrets/files.py")
 A_TOOL = re.compile("|".join(tools.NAMES), re.IGNORECASE)
 
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from copy import copy
 from typing import TYPE_CHECKING
 
+from hcom_cli.client import Client
 from hcom_cli.shared.errors import CliError
 
 if TYPE_CHECKING:
-    from hcom_cli.client import Client
     from hcom_cli.shared.wire.agents import AgentJSON
 
 # By address and token. A token is good for one store only, so an answer holds as long as they both do.
@@ -28,7 +27,6 @@ def server_of(stay: str) -> str:
 def server_id(client: Client) -> str:
     """Asking says nothing of any session."""
     if (client.url, client.token) not in _server_ids:
-        nameless = copy(client)
-        nameless.agent = None
+        nameless = Client(client.url, client.token, retry_seconds=client.retry_seconds, timeout=client.timeout)
         _server_ids[client.url, client.token] = nameless.status().get("server_id", "")
     return _server_ids[client.url, client.token]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
@@ -32,6 +33,11 @@ class Binding(TypedDict):
     # The file's size when the session was last known to be on the bus. It is final once the binding is closed.
     size: int
     is_open: bool
+    # Subagents' files are cut by this machine's clock: on joining, when `size` was taken, and the last such time that
+    # proved to be within the stay.
+    shared_from: float
+    measured_at: float
+    shared_until: float
     # The process that knows the session to be on the bus, or 0 for a file that was named by hand.
     watcher: int
     # The session ended its stay itself, so nobody had stopped it before `size`.
@@ -76,6 +82,9 @@ def bind_transcript(
                 with_past=with_past,
                 size=size_of(path),
                 is_open=True,
+                shared_from=time.time(),
+                measured_at=time.time(),
+                shared_until=0,
                 watcher=watcher,
                 stay_outlasted=False,
                 cursor=None,
@@ -88,7 +97,7 @@ def measure(binding: Binding, *, close: bool = False) -> None:
     """Takes in what the file has gained. Once its watcher has died, nobody knows who wrote that, so it is left out."""
     is_followed = not binding["watcher"] or is_running(binding["watcher"])
     if binding["is_open"] and is_followed:
-        binding["size"] = size_of(binding["path"])
+        binding["size"], binding["measured_at"] = size_of(binding["path"]), time.time()
     binding["is_open"] = binding["is_open"] and is_followed and not close
 
 

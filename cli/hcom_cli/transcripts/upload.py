@@ -62,8 +62,17 @@ def _upload_agent(client: Client, agent: str) -> int:
 
 def _upload(client: Client, agent: str, binding: Binding) -> int:
     share = _ask_what_to_send(client, agent, binding)
-    masked = sum(_send(client, agent, binding, start, min(end, binding["size"])) for start, end in share["ranges"])
-    if binding["is_open"] and (share["stay_lasts"] or binding["stay_outlasted"]):
+    is_within_stay = share["stay_lasts"] or binding["stay_outlasted"]
+    if is_within_stay:
+        binding["shared_until"] = binding["measured_at"]
+    masked = 0
+    for number, (start, end) in enumerate(share["ranges"], 1):
+        # The last range is this binding's own. Any others are from earlier names, and their times are not known.
+        is_own = number == len(share["ranges"])
+        if start:
+            _pass_over(agent, binding, start, binding["shared_from"] if is_own else None)
+        masked += _send(client, agent, binding, min(end, binding["size"]), binding["shared_until"] if is_own else None)
+    if binding["is_open"] and is_within_stay:
         return masked
     with editing(agent) as bindings:
         current = next(one for one in bindings if one["key"] == binding["key"])
@@ -103,16 +112,21 @@ def _digest_of_session(path: Path) -> str:
     return sha256(path.name.encode(errors="replace") + b"\n" + first_line).hexdigest()
 
 
-def _send(client: Client, agent: str, binding: Binding, start: int, end: int) -> int:
+def _pass_over(agent: str, binding: Binding, end: int, until: float | None) -> None:
+    """What is not shared is read all the same, because a reader carries state from line to line."""
     from hcom_cli.transcripts.session_file import read_new
 
-    # What comes before the range is read all the same, because a reader carries state from line to line.
-    for entries, cursor in read_new(binding["tool"], binding["path"], binding["cursor"], end=start) if start else ():
+    for entries, cursor in read_new(binding["tool"], binding["path"], binding["cursor"], end, until):
         steps = [_step_of(entry) for entry in entries if entry.keys() - _FIELDS_WITHOUT_CONTENT]
         binding["cursor"], binding["withheld"] = cursor, [*binding["withheld"], *steps][-_WITHHELD_STEPS_KEPT:]
         _save_progress(agent, binding)
+
+
+def _send(client: Client, agent: str, binding: Binding, end: int, until: float | None) -> int:
+    from hcom_cli.transcripts.session_file import read_new
+
     masked = 0
-    for entries, cursor in read_new(binding["tool"], binding["path"], binding["cursor"], end=end):
+    for entries, cursor in read_new(binding["tool"], binding["path"], binding["cursor"], end, until):
         if shared := [entry for entry in entries if _step_of(entry) not in binding["withheld"]]:
             masked += client.upload_transcript(agent, {"entries": shared, "share": binding["key"]})["masked"]
         binding["cursor"] = cursor
@@ -129,3 +143,4 @@ def _save_progress(agent: str, binding: Binding) -> None:
         for stored in bindings:
             if stored["key"] == binding["key"]:
                 stored["cursor"], stored["withheld"] = binding["cursor"], binding["withheld"]
+                stored["shared_until"] = binding["shared_until"]

@@ -1,7 +1,6 @@
 """What a session did while it was joined goes to the server that it joined. A proxy shows that nothing else is sent."""
 
 import json
-import re
 from datetime import UTC, datetime
 
 import pytest
@@ -29,8 +28,15 @@ def proxy(server):
 
 
 def connect(machine, team):
-    code = re.search(r"hcom connect \S+ (\w+)", team.manage("invite").stdout)[1]
+    code = team.manage("invite").stdout.strip()
     return machine.hcom("connect", team.proxy.url, code)
+
+
+def replace_address_and_token(server):
+    old_token, server.port = server.token, 0
+    server.stop()
+    (server.state / "local-server.json").unlink()
+    assert server.start().token != old_token
 
 
 def write(path, text, when=None):
@@ -59,10 +65,7 @@ def read_everything(machine):
 
 
 def stored(server, name="luna"):
-    """The prompts that a server has of one agent."""
-    if (team_proxy := getattr(server, "proxy", None)) is None:
-        return [exchange["user"] for exchange in server.client().transcript(name)]
-    return re.findall(r'"text": "([\w-]+)"', team_proxy.sent)
+    return [exchange["user"] for exchange in server.client().transcript(name)]
 
 
 def bindings(machine):
@@ -82,9 +85,10 @@ def test_a_session_that_ended_before_connect_never_reaches_the_new_server(server
     assert resumed.fire("session_start", source="resume") == ""
     work(resumed, "private-again")
     read_everything(server)
-    assert server.hcom("whoami", env={"CLAUDE_CODE_SESSION_ID": old.id}, status=1)
+    server.hcom("whoami", env={"CLAUDE_CODE_SESSION_ID": old.id}, status=1)
 
-    assert stored(team) == ["team-work"]
+    assert [exchange["user"] for exchange in server.json("transcript", "luna", "--json")] == ["team-work"]
+    assert "team-work" in team.proxy.sent
     assert "private" not in team.proxy.sent and f'"{old.id}"' not in team.proxy.sent
     server.hcom("connect", "--local")
     read_everything(server)
@@ -108,7 +112,6 @@ def test_a_running_session_does_not_follow_its_machine_to_another_server(server,
     if is_away:
         server.stop()
     said = connect(server, team).stderr
-    team.client().start("luna")
     work(session, "private-again")
     read_everything(server)
 
@@ -119,14 +122,12 @@ def test_a_running_session_does_not_follow_its_machine_to_another_server(server,
         assert (agent("luna")["status"], stored(server)) == ("stopped", ["private-work"])
 
 
-def test_a_new_address_and_token_for_the_same_server_change_nothing(server, join, agent):
+def test_a_new_address_and_token_for_the_same_server_change_nothing(server, join):
     session = join("claude", "luna")
-    with RecordingProxy(server.port) as proxy:
-        token = server.client().post("tokens/", {})["token"]
-        (server.state / "local-server.json").write_text(json.dumps({"url": proxy.url, "token": token}))
-        work(session, "shared-work")
-        finish(session)
-    assert stored(server) == ["shared-work"] and "shared-work" in proxy.sent
+    replace_address_and_token(server)
+    work(session, "shared-work")
+    finish(session)
+    assert stored(server) == ["shared-work"]
 
 
 @pytest.mark.parametrize("stopped", ["by command", "from elsewhere", "while the server is away"])
@@ -221,7 +222,7 @@ def test_pruned_exchanges_stay_gone_with_a_new_token_and_after_joining_again(ser
         write(path, text, when="2020-01-01T00:00:00Z")
     server.hcom("start", "--as", "luna", "--transcript", path)
     server.manage("prune", "--before", "2021-01-01")
-    server.env["HCOM_TOKEN"] = server.client().post("tokens/", {})["token"]
+    replace_address_and_token(server)
     read_everything(server)
     server.hcom("stop", "luna")
     assert bindings(server) == []

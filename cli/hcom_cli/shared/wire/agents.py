@@ -27,7 +27,7 @@ class AgentJSON(TypedDict):
 
 class ShareJSON(TypedDict):
     stay_lasts: bool
-    # The bytes of the session's file that may be uploaded, each as a start and an end.
+    # The bytes of the session's file that may be uploaded, each as a start and an end. The last is this share's.
     ranges: list[list[int]]
 
 
