@@ -12,6 +12,10 @@ EXAMPLES = (
     ("run -e DB_PASSWORD=«correct-horse-battery» app", "configure(DB_PASSWORD=settings.password)"),
     ("  password: «Kx9f&mT4qLw82Zp»  # staging", "  password: string"),
     ("[client]\npassword=«letmeinplease»\n", "connect(\n    password=entered\n)"),
+    ("\ufeffpassword = «letmeinplease»\r\n", "password = other_value\r\n"),
+    ("DB_PASSWORD=«my.dog.rex»", "DB_PASSWORD=config.db.password"),
+    ("DB_PASSWORD='«Correct horse battery»'", "WRONG_PASSWORD = 'Please try again'"),
+    ("  PASSWORD '«swordfish»';", "the password 'field' is empty"),
     ("X_PAT=«<24>»", "FILE_PAT=*.py"),
     ('password = "«correct horse battery staple»"', '"password": "Enter your password"'),
     ('{"password": "«#hunter2»"}', '{"password": "#id_password1"}'),
@@ -63,15 +67,16 @@ _OTHER_ENDS = (b"_KEY", b"_PAT", b"_pat")
 _ABOUT_A_PASSWORD = re.compile(rb"(?:^|[_-])(?:reset|change|forgot|show|hide|toggle|invalid|wrong|has|use|no)[_-]?pass")
 # Tokens that only mark a page or a request.
 _MARKER = re.compile(rb"(?:next|page|pagination|continuation|starting|idempotency|request|change|lock)[_-]?token")
-# What may stand before a setting: a line's number or file, a diff's sign, its indent, and the first parts of its name.
+# What may stand before a setting: a BOM, a line's number or file, a diff's sign, an indent, the start of its name.
 _LINE_START = re.compile(
-    rb"(?:\s*\d+[\t?|]|\S+?[:-]\d+[:-]|[^\s:]+:)?[ +-]?(?P<indent>[ \t]*)(?:- |# ?|export )?(?:[\w-]+\.)*"
+    rb"(?:\?|\s*\d+[\t?|]|\S+?[:-]\d+[:-]|[^\s:]+:)?[ +-]?(?P<indent>[ \t]*)(?:- |# ?|export )?(?:[\w-]+\.)*"
 )
 _QUOTED_WORD = re.compile(rb"[bru]?(\\?[\"'])(.*)\1(?:[,;)}\]]*|/?>(?:\w*<.*)?)")
 _QUOTE = re.compile(rb"[\"'`]")
 _END_IN_STRING = re.compile(rb"\\[nr\"]|[\"'`]|\Z")
 _TYPE_OR_PROSE = re.compile(rb"string|boolean|number|object|unknown|undefined|required|optional|incorrect|invalid")
 _PLAIN_WORDS = re.compile(rb"[a-z]{6,}|[a-z]+(?:-[a-z]+)+")
+_BARE_WORD = re.compile(rb"[A-Za-z][A-Za-z.]+")
 _DOTTED_PATH = re.compile(rb"[a-z_]+(?:\.[a-z_]+)+\.[A-Za-z_]+")
 _REACH = 200
 
@@ -107,9 +112,19 @@ def _settings(data: bytes, lowered: bytes) -> Iterator[Span]:
             is_plain = is_variable or (
                 bool(line and (b":" in match["sign"] or not line["indent"])) and bool(_PLAIN_WORDS.fullmatch(word))
             )
+            if is_variable and line and not line["indent"] and _is_password_in_env_file(name, word):
+                yield start, examined
+                continue
             is_code = _QUOTE.match(word) or word.endswith((b",", b";", b")"))
             if (values.is_scrambled(word) or not is_code) and _is_credential(name, word, may_be_plain=is_plain):
                 yield start, start + len(word)
+
+
+def _is_password_in_env_file(name: bytes, word: bytes) -> bool:
+    """There, even a word in capitals or with dots is a value."""
+    return bool(_BARE_WORD.fullmatch(word)) and _is_credential(
+        name, word.lower().replace(b".", b"-"), may_be_plain=True
+    )
 
 
 def _assignments(data: bytes, lowered: bytes) -> Iterator[Span]:
@@ -118,7 +133,8 @@ def _assignments(data: bytes, lowered: bytes) -> Iterator[Span]:
         examined = 0
         for match in form.finditer(lowered):
             start, end = match.span("quoted" if match["quote"] else "bare")
-            if match["weak"] or (match["sign"] in b" >" and not _is_flag_or_tag(lowered, match)):
+            is_sql = data.startswith(b"PASSWORD '", match.start())
+            if match["weak"] or (match["sign"] in b" >" and not is_sql and not _is_flag_or_tag(lowered, match)):
                 end -= b"${" in match["sign"] and data.endswith(b"}", start, end)
                 if not values.is_generated(data[start:end]):
                     continue
@@ -133,7 +149,8 @@ def _assignments(data: bytes, lowered: bytes) -> Iterator[Span]:
                 continue
             if match["sign"] == b" : " and data.endswith(b"? ", 0, max(match.start("sign") - len(name) - 2, 0)):
                 continue  # hidden ? "password" : "text"
-            is_plain = match["sign"] == b">" or (match["sign"] == b"=" and name.startswith(b"--"))
+            is_flag_or_variable = name.startswith(b"--") or (name.isupper() and bool(match["quote"]))
+            is_plain = match["sign"] == b">" or (match["sign"] == b"=" and is_flag_or_variable)
             if _is_credential(name, value, is_quoted=bool(match["quote"]), may_be_plain=is_plain):
                 yield start, end
 
@@ -160,7 +177,7 @@ def _names_a_credential(name: bytes) -> bool:
 
 
 def _is_credential(name: bytes, value: bytes, *, is_quoted: bool = False, may_be_plain: bool = False) -> bool:
-    """`may_be_plain`: in this place, a word without quotes is a value, and not a variable or a type."""
+    """`may_be_plain`: in this place, plain words are a value, and not a variable, a type or a label."""
     if len(value) < 4 or not _names_a_credential(name):
         return False
     if values.is_base64_key(value):
@@ -169,12 +186,13 @@ def _is_credential(name: bytes, value: bytes, *, is_quoted: bool = False, may_be
         return False
     lowered = name.lower()
     if lowered.endswith(b"_pat"):  # also short for "pattern"
-        return value.replace(b"_", b"").replace(b"-", b"").isalnum() and values.holds_noise(value)
+        is_one_word = value.isalnum() or (values.holds_noise(value) and not value.strip(values.TOKEN_CHARACTERS))
+        return is_one_word and len(value) >= 12 and values.looks_random(value)
     if not _PASSWORD_NAME.search(lowered) or _ABOUT_A_PASSWORD.search(lowered):
         return len(value) >= (12 if _KEY_NAME.search(lowered) else 20) and values.looks_random(value)
     if is_quoted:
         is_label = b" " in value and (value[:1].isupper() or not value[:1].isalnum())
-        return not (is_label or _DOTTED_PATH.fullmatch(value))
+        return may_be_plain or not (is_label or _DOTTED_PATH.fullmatch(value))
     if values.looks_random(value) or values.is_scrambled(value):
         return True
     return may_be_plain and not (value.isupper() or _TYPE_OR_PROSE.fullmatch(value))

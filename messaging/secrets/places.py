@@ -80,7 +80,7 @@ RULES = (
         "printf '%s' \"$TOKEN\" | gh auth login --with-token",
     ),
     _place(
-        rb"secret set " + _ARGUMENTS + rb"(?:--body|-b|--value)[ =]" + _WORD,
+        rb"secret set " + _ARGUMENTS + rb"(?:--body[ =]|-b ?|--value[ =])" + _WORD,
         'gh secret set DEPLOY --body "«swordfish»"',
         'gh secret set DEPLOY --body "$(cat deploy.txt)"',
     ),

@@ -1,12 +1,11 @@
 """Providers' tokens, which are known by their form: those that Kingfisher finds, and common ones that it lacks."""
 
 import re
-import string
 from collections.abc import Iterator
 
 from messaging.secrets.rules import Rule, Span
 from messaging.secrets.scanner import load_scanner
-from messaging.secrets.values import holds_noise
+from messaging.secrets.values import TOKEN_CHARACTERS, holds_noise
 
 
 def _form(pattern: bytes, example: str, counter_example: str) -> Rule:
@@ -57,8 +56,7 @@ _UNWANTED = re.compile(
 _ESCAPES = (re.compile(rb"\\[nrt]"), re.compile(rb"%(?:3[AD]|2[02])"), re.compile(rb"\[[\d;]{1,12}m"))
 # Each starts an unwanted rule, whose time grows with the square of their number.
 _SLOW_STARTS = (re.compile(rb"-----BEGIN"), re.compile(rb"curl\b"))
-_IN_TOKENS = string.ascii_letters + string.digits + "_-+/=."
-_WITHOUT_PUNCTUATION = bytes(byte if chr(byte) in _IN_TOKENS else ord(" ") for byte in range(256))
+_WITHOUT_PUNCTUATION = bytes(byte if byte in TOKEN_CHARACTERS + b"+/=." else ord(" ") for byte in range(256))
 _NAMES_A_CREDENTIAL = re.compile(rb"(?:key|token|secret|pass|auth|cred|bearer|sig|pat\b)[^\n]*\n?[^\n]*\Z", re.I)
 _NAME_REACH = 48
 

@@ -3,8 +3,8 @@
 import re
 import string
 
-_TOKEN_CHARACTERS = string.ascii_letters + string.digits + "_-"
-_SHAPE = bytes(ord("a") if chr(byte) in _TOKEN_CHARACTERS else ord(" ") for byte in range(256))
+TOKEN_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
+_SHAPE = bytes(ord("a") if byte in TOKEN_CHARACTERS else ord(" ") for byte in range(256))
 _SHORTEST_TOKEN = b"a" * 16
 # The parts of a long name, such as test_utf8_in_HTTPServer or 2024-01-31-notes.
 _LONG_NAME = re.compile(

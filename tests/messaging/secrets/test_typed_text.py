@@ -48,3 +48,16 @@ def test_a_token_cannot_name_a_thread(luna):
 def test_the_call_that_sent_a_token_does_not_keep_it(luna, call):
     assert luna.upload({"exchange": "1", "key": "1", "kind": "tool", "tool": "Any", **call})["masked"]
     assert not is_stored_anywhere(GITHUB_TOKEN)
+
+
+def test_a_status_and_the_reason_for_a_stop_are_masked_outside_the_write_lock(luna, scans):
+    luna.report("blocked", context=GITHUB_TOKEN, detail=TEXT)
+    luna.post("agents/luna/stop/", {"reason": TEXT})
+    assert is_stored_anywhere("Use [masked]")
+    assert not is_stored_anywhere(GITHUB_TOKEN)
+    assert set(scans) == {False}
+
+
+def test_a_command_that_waits_for_approval_does_not_show_what_it_writes_to_a_secret_file(luna):
+    luna.report("blocked", detail="echo WORD=plain-words >> .env")
+    assert not is_stored_anywhere("plain-words")
