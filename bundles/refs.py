@@ -28,7 +28,7 @@ class Span(NamedTuple):
     def width(self) -> int:
         return self.last - self.first + 1
 
-    def among(self, numbers: Sequence[int]) -> Sequence[int]:
+    def select_from(self, numbers: Sequence[int]) -> Sequence[int]:
         """Those of the ascending numbers that lie in this span."""
         return numbers[bisect_left(numbers, self.first) : bisect_right(numbers, self.last)]
 
@@ -55,7 +55,7 @@ def refs_to_store(events: list[Span], files: list[str], transcript: list[Transcr
 
 
 def events_not_found(refs: Iterable[Span], event_ids: Sequence[int]) -> list[str]:
-    return [str(span) for span in refs if not span.among(event_ids)]
+    return [str(span) for span in refs if not span.select_from(event_ids)]
 
 
 def merge_spans(spans: Iterable[Span]) -> list[Span]:
@@ -78,7 +78,7 @@ def assign_exchanges(refs: Sequence[TranscriptRef], positions: Sequence[int]) ->
     assigned: dict[int, TranscriptRef] = {}
     best_first = sorted(refs, key=lambda ref: -DETAIL_LEVELS.index(ref.detail))
     for ref in reversed(best_first):
-        assigned.update(dict.fromkeys(ref.span.among(positions), ref))
+        assigned.update(dict.fromkeys(ref.span.select_from(positions), ref))
     return assigned
 
 

@@ -1,5 +1,6 @@
 """Bundles, what one holds, and one saved file. A page loads only the part of a bundle that it shows."""
 
+from itertools import groupby
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,7 +13,9 @@ from bundles.selectors.bundles import bundles_to_present, find_bundle, present_b
 from bundles.selectors.cards import cards_of_events, child_cards, parent_card
 from bundles.selectors.events import event_previews, missing_events
 from bundles.selectors.exchanges import missing_exchanges, some_exchanges
+from bundles.selectors.opening import opening_of
 from bundles.selectors.saved_texts import file_previews, find_file, read_texts
+from bundles.text.opening import TITLES, source_of
 from messaging.callers import Caller
 from messaging.filters import apply_filters
 from messaging.lib.pages import paging
@@ -25,6 +28,7 @@ _FILES, _EXCHANGES, _EVENTS, _CHILDREN = 25, 5, 25, 10
 # The room for a bundle's files and diffs together. A file that does not fit has a page of its own.
 _BYTES_ON_THE_PAGE = 24_000
 _FILE_LINES = 300
+_POINTS = 20
 
 
 @page
@@ -51,6 +55,7 @@ def bundle(request: HttpRequest, caller: Caller, id: str) -> HttpResponse:
     context = {
         "bundle": present_bundle(found, caller.device_id),
         "checkout": found.checkout,
+        "opening": _opening(found, caller),
         "parent": parent_card(found),
         "children": child_cards(found, _CHILDREN),
         "files": _files(request, found),
@@ -58,6 +63,16 @@ def bundle(request: HttpRequest, caller: Caller, id: str) -> HttpResponse:
         "events": _events(request, found, caller),
     }
     return render(request, "bundles/bundle.html", context)
+
+
+def _opening(bundle: Bundle, caller: Caller) -> list[dict[str, Any]]:
+    """The latest points of each kind."""
+    groups = []
+    for kind, grouped in groupby(opening_of(bundle, caller.device_id), key=lambda point: point["kind"]):
+        points = [{"text": point["text"], "source": source_of(point, bundle.transcript_of)} for point in grouped]
+        hidden = max(0, len(points) - _POINTS)
+        groups.append({"kind": kind, "title": TITLES[kind], "points": points[hidden:], "hidden": hidden})
+    return groups
 
 
 def _files(request: HttpRequest, bundle: Bundle) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Suggestions for a bundle: `bundle prepare`, and the work since an agent's last bundle."""
+"""`bundle prepare`: an agent's recent work, as a bundle to trim."""
 
 import posixpath
 import shlex
@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from bundles import limits
 from bundles.models import Bundle
 from bundles.refs import Span, spans_of
+from hcom_cli.shared.text.exchanges import said_to_agent
 from hcom_cli.shared.text.terminal import indented
 from hcom_cli.shared.wire.drafts import DraftRefsJSON, HandoffDraftJSON, PreparedJSON
 from hcom_cli.shared.wire.transcripts import ExchangeJSON
@@ -37,14 +38,14 @@ def prepare(
     )
     events = {
         category: present_events(event_rows(Event.objects.filter(pk__in=ids).order_by("id")), caller.device_id)
-        for category, ids in _recent_events(agent, 0, last_events).items()
+        for category, ids in recent_events(agent, 0, last_events).items()
     }
     edited = [path for exchange in exchanges for path in exchange["files"]]
     edited += [event["data"]["detail"] for event in events["file_operations"]]
     span = Span(exchanges[0]["position"], exchanges[-1]["position"]) if exchanges else None
     refs: DraftRefsJSON = {
-        "events": _event_refs(event["id"] for some in events.values() for event in some),
-        "files": _paths(edited, agent, directory)[-limits.FILES :],
+        "events": event_refs(event["id"] for some in events.values() for event in some),
+        "files": relative_paths(edited, agent, directory)[-limits.FILES :],
         "transcript": [f"{span}:normal"] if span else [],
     }
     name = address(agent.name, agent.device_id, caller.device_id)
@@ -62,12 +63,57 @@ def prepare(
     }
 
 
+def recent_events(agent: Agent, after: int, most: int) -> dict[str, list[int]]:
+    def latest(events: QuerySet[Event]) -> list[int]:
+        return list(events.filter(pk__gt=after).order_by("-id").values_list("id", flat=True)[:most])
+
+    own = Event.objects.filter(actor=agent.name, agent=agent)
+    received = Delivery.objects.filter(agent=agent, message__gt=after).order_by("-message")
+    return {
+        "messages_to": list(received.values_list("message", flat=True)[:most]),
+        "messages_from": latest(own.filter(type=EventType.MESSAGE)),
+        "file_operations": latest(Event.objects.filter(agent=agent, is_edit=True)),
+        "lifecycle": latest(own.filter(type=EventType.LIFE)),
+    }
+
+
+def event_refs(ids: Iterable[int]) -> list[str]:
+    return [str(span) for span in spans_of(ids)]
+
+
+def relative_paths(edited: Iterable[str], agent: Agent, directory: str) -> list[str]:
+    paths = (PurePosixPath(posixpath.normpath(posixpath.join(agent.directory, path))) for path in dict.fromkeys(edited))
+    shown = (
+        str(path.relative_to(directory) if directory and path.is_relative_to(directory) else path) for path in paths
+    )
+    return list(dict.fromkeys(f"./{path}" if path.startswith(("-", "~")) else path for path in shown))
+
+
+def _exchange_preview(exchange: ExchangeJSON) -> str:
+    when = exchange["timestamp"][:16].replace("T", " ")
+    heading = f"#{exchange['position']} | {when}{' | undone' if exchange.get('undone') else ''}"
+    said = [*said_to_agent(exchange), ("Action", exchange["action"])]
+    return "\n".join([heading, *(f"{label}: {indented(text, '  ')}" for label, text in said)])
+
+
+def _create_command(caller: Caller, refs: DraftRefsJSON, other_agent: str | None) -> str:
+    identity = f" --name {shlex.quote(caller.agent.name)}" if caller.agent and not caller.agent.stopped_at else ""
+    if caller.agent and not identity:
+        other_agent = other_agent or caller.agent.name
+    # A value that names one existing file is not split at its commas.
+    files = [",".join(path for path in refs["files"] if "," not in path), *(p for p in refs["files"] if "," in p)]
+    flags = [("--for", other_agent if refs["transcript"] else None), ("--transcript", ",".join(refs["transcript"]))]
+    flags += [("--events", ",".join(refs["events"])), *(("--files", value) for value in files)]
+    lines = [f'hcom bundle create "{_TITLE}"{identity}', f'--description "{_DESCRIPTION}"']
+    return " \\\n  ".join([*lines, *(f"{flag} {shlex.quote(value)}" for flag, value in flags if value)])
+
+
 def draft_handoff(caller: Caller, *, detail: str, directory: str = "") -> HandoffDraftJSON:
     """The acting agent's exchanges, messages and edits since its last bundle: the latest, if they are too many."""
     agent = caller.acting_agent()
     last = agent.bundles.order_by("-event").first()
     ids, edited = _events_since(agent, last)
-    files, positions = _paths(edited, agent, directory), _positions_since(agent, last)
+    files, positions = relative_paths(edited, agent, directory), _positions_since(agent, last)
     counts = (
         (ids, limits.EVENTS, "events"),
         (files, limits.FILES, "files"),
@@ -78,7 +124,7 @@ def draft_handoff(caller: Caller, *, detail: str, directory: str = "") -> Handof
         warnings.append(f"The chain of {last.pk} is full, so this bundle starts a new one.")
         last = None
     refs: DraftRefsJSON = {
-        "events": _event_refs(ids[-limits.EVENTS :]),
+        "events": event_refs(ids[-limits.EVENTS :]),
         "files": files[-limits.FILES :],
         "transcript": [f"{span}:{detail}" for span in spans_of(positions[-limits.EXCHANGES :])],
     }
@@ -88,7 +134,7 @@ def draft_handoff(caller: Caller, *, detail: str, directory: str = "") -> Handof
 def _events_since(agent: Agent, last: Bundle | None) -> tuple[list[int], list[str]]:
     """The ids of its messages and edits, and the edited paths. Its subagents' edits are its own."""
     after, most = last.event_id if last else 0, limits.EVENTS + 1
-    recent = _recent_events(agent, after, most)
+    recent = recent_events(agent, after, most)
     editors = [agent.pk, *agent.subagents.values_list("pk", flat=True)]
     edits = Event.objects.filter(agent__in=editors, is_edit=True, pk__gt=after).order_by("-id")
     paths = dict(list(edits.values_list("id", "detail")[:most])[::-1])
@@ -112,47 +158,3 @@ def transcript_end(agent: Agent) -> tuple[int, int]:
 
 def _steps(agent: Agent, position: int) -> QuerySet[Step]:
     return Step.objects.filter(exchange__agent=agent, exchange__position=position)
-
-
-def _recent_events(agent: Agent, after: int, most: int) -> dict[str, list[int]]:
-    def latest(events: QuerySet[Event]) -> list[int]:
-        return list(events.filter(pk__gt=after).order_by("-id").values_list("id", flat=True)[:most])
-
-    own = Event.objects.filter(actor=agent.name, agent=agent)
-    received = Delivery.objects.filter(agent=agent, message__gt=after).order_by("-message")
-    return {
-        "messages_to": list(received.values_list("message", flat=True)[:most]),
-        "messages_from": latest(own.filter(type=EventType.MESSAGE)),
-        "file_operations": latest(Event.objects.filter(agent=agent, is_edit=True)),
-        "lifecycle": latest(own.filter(type=EventType.LIFE)),
-    }
-
-
-def _event_refs(ids: Iterable[int]) -> list[str]:
-    return [str(span) for span in spans_of(ids)]
-
-
-def _paths(edited: Iterable[str], agent: Agent, directory: str) -> list[str]:
-    paths = (PurePosixPath(posixpath.normpath(posixpath.join(agent.directory, path))) for path in dict.fromkeys(edited))
-    shown = (
-        str(path.relative_to(directory) if directory and path.is_relative_to(directory) else path) for path in paths
-    )
-    return list(dict.fromkeys(f"./{path}" if path.startswith(("-", "~")) else path for path in shown))
-
-
-def _exchange_preview(exchange: ExchangeJSON) -> str:
-    when = exchange["timestamp"][:16].replace("T", " ")
-    user, action = (indented(text, "  ") for text in (exchange["user"], exchange["action"]))
-    return f"#{exchange['position']} | {when}\nUser: {user}\nAction: {action}"
-
-
-def _create_command(caller: Caller, refs: DraftRefsJSON, other_agent: str | None) -> str:
-    identity = f" --name {shlex.quote(caller.agent.name)}" if caller.agent and not caller.agent.stopped_at else ""
-    if caller.agent and not identity:
-        other_agent = other_agent or caller.agent.name
-    # A value that names one existing file is not split at its commas.
-    files = [",".join(path for path in refs["files"] if "," not in path), *(p for p in refs["files"] if "," in p)]
-    flags = [("--for", other_agent if refs["transcript"] else None), ("--transcript", ",".join(refs["transcript"]))]
-    flags += [("--events", ",".join(refs["events"])), *(("--files", value) for value in files)]
-    lines = [f'hcom bundle create "{_TITLE}"{identity}', f'--description "{_DESCRIPTION}"']
-    return " \\\n  ".join([*lines, *(f"{flag} {shlex.quote(value)}" for flag, value in flags if value)])

@@ -10,7 +10,9 @@ from bundles.selectors.bundles import present_bundle, whole_lineage
 from bundles.selectors.events import events_of
 from bundles.selectors.exchanges import exchanges_of
 from bundles.selectors.files import files_of
+from bundles.selectors.opening import opening_of
 from bundles.selectors.saved_texts import read_texts
+from bundles.selectors.trees import trees_of
 from hcom_cli.shared.wire.bundles import ExpansionJSON, RangeJSON
 from hcom_cli.shared.wire.files import ExcerptJSON, FileJSON
 from hcom_cli.shared.wire.transcripts import ExchangeJSON
@@ -46,10 +48,14 @@ def expand_lineage(bundle: Bundle, seen_from: str | None, *, contents: bool = Fa
 
 def _expand_all(bundles: Sequence[Bundle], seen_from: str | None, contents: bool) -> list[ExpansionJSON]:
     files, events, exchanges = files_of(bundles), events_of(bundles, seen_from), exchanges_of(bundles)
+    trees = trees_of(bundles)
     _add_texts([file for some in files.values() for file in some], contents)
     return [
         {
             **present_bundle(bundle, seen_from),
+            # The last bundle's opening stands for a whole chain.
+            "opening": opening_of(bundle, seen_from) if bundle is bundles[-1] else [],
+            "tree": trees.get(bundle.pk),
             "files": files[bundle.pk],
             "transcript": _ranges(bundle, exchanges[bundle.pk]),
             "events": events[bundle.pk],
@@ -92,18 +98,18 @@ def _ranges(bundle: Bundle, exchanges: dict[int, ExchangeJSON]) -> list[RangeJSO
     return [
         {"range": str(ref.span), "detail": ref.detail, "exchanges": shown[ref]}
         for ref in refs
-        if shown[ref] or not ref.span.among(positions)
+        if shown[ref] or not ref.span.select_from(positions)
     ]
 
 
 def _drop_repeated_exchanges(expansions: list[ExpansionJSON]) -> None:
-    """An exchange may have been frozen twice: at another detail, or once before it was finished."""
+    """An exchange may have been frozen twice: at another detail, or before it was finished or undone."""
     kept: defaultdict[Any, list[ExchangeJSON]] = defaultdict(list)
     for one in expansions:
         for exchange in (exchange for part in one["transcript"] for exchange in part["exchanges"]):
             copies = kept[one["transcript_of"], exchange["position"], exchange["timestamp"]]
             if not any(at_detail(earlier, exchange["detail"]) == exchange for earlier in copies):
-                level = DETAIL_LEVELS.index(exchange["detail"])
+                level = len(DETAIL_LEVELS) if exchange.get("undone") else DETAIL_LEVELS.index(exchange["detail"])
                 copies[:] = [*(copy for copy in copies if DETAIL_LEVELS.index(copy["detail"]) > level), exchange]
     identities = {id(exchange) for copies in kept.values() for exchange in copies}
     for one in expansions:

@@ -11,9 +11,12 @@ from bundles import limits
 from bundles.models import BundleExchange
 from bundles.refs import Span, TranscriptRef, assign_exchanges, merge_spans
 from bundles.services.contents import content_of, store_contents
+from hcom_cli.shared.text.exchanges import unread_text
+from hcom_cli.shared.wire.transcripts import ExchangeJSON
 from messaging.models import Event, Exchange
 from messaging.secrets.masking import MASK
-from messaging.selectors.transcripts import at_detail, present_exchanges
+from messaging.selectors.failures import recent_runs
+from messaging.selectors.transcripts import DETAIL_LEVELS, DETAILED_NOTES, FULL_NOTES, at_detail, present_exchanges
 
 # With many more, the planner gives up on the index and reads the whole log.
 _RANGES_PER_QUERY = 20
@@ -42,22 +45,34 @@ def match_events(spans: Sequence[Span]) -> MatchedEvents:
     return MatchedEvents(ids, sum(size or 0 for _, size in rows), _absences("Events", spans, ids))
 
 
-def freeze_exchanges(transcript: QuerySet[Exchange], refs: Sequence[TranscriptRef]) -> FrozenExchanges:
+def freeze_exchanges(
+    transcript: QuerySet[Exchange], refs: Sequence[TranscriptRef], *, is_handoff: bool = False
+) -> FrozenExchanges:
     """Store each exchange at its detail, and return rows that still lack their bundle. Call inside `writing()`."""
     spans = [ref.span for ref in refs]
     found = _within(transcript.values_list("position", "id"), "position", spans, limits.EXCHANGES, "exchanges")
     positions = [position for position, _ in found]
     assigned = assign_exchanges(refs, positions)
     frozen = FrozenExchanges(warnings=_absences("Exchanges", spans, positions))
-    with_secrets = []
+    with_secrets, unread = [], []
+    runs = recent_runs(transcript if is_handoff else transcript.filter(position__in=_at_least("detailed", assigned)))
+    told = _at_least("full", assigned)
+    # A summary tells of all the exchanges before it, so it goes only where all of those do.
+    whole_up_to = next((number for number, position in enumerate(told) if position != number + 1), len(told))
     for batch in _batches(found, _EXCHANGES_PER_BATCH):
         sources = list(Exchange.objects.filter(pk__in=[pk for _, pk in batch]).order_by("position"))
         needs_tools = any(assigned[source.position].detail == "detailed" for source in sources)
         contents = []
         for source, whole in zip(
-            sources, present_exchanges(sources, "detailed" if needs_tools else "full"), strict=True
+            sources, present_exchanges(sources, "detailed" if needs_tools else "full", with_ending=True), strict=True
         ):
-            data = orjson.dumps(at_detail(whole, assigned[source.position].detail))
+            if source.position in runs:
+                whole["runs"] = runs[source.position]
+            if not is_handoff and source.position > whole_up_to:
+                whole.pop("summary", None)
+            keep = _kept_by_handoff(is_last=source.position == positions[-1]) if is_handoff else ()
+            data = orjson.dumps(_with_notes(whole, assigned[source.position].detail, keep))
+            unread += whole.get("unread", ())
             contents.append(content_of(data))
             held = None if source.redacted else contents[-1].pk
             frozen.rows.append(BundleExchange(position=source.position, source_id=source.pk, content_id=held))
@@ -68,7 +83,23 @@ def freeze_exchanges(transcript: QuerySet[Exchange], refs: Sequence[TranscriptRe
         store_contents(content for content, source in zip(contents, sources, strict=True) if not source.redacted)
     if with_secrets:
         frozen.warnings.append(f"Credentials are masked in the transcript, in {_listed(merge_spans(with_secrets))}.")
+    if unread:
+        frozen.warnings.append(f"Some of the session's file could not be read: {unread_text(unread)}.")
     return frozen
+
+
+def _at_least(detail: str, assigned: dict[int, TranscriptRef]) -> list[int]:
+    levels = DETAIL_LEVELS[DETAIL_LEVELS.index(detail) :]
+    return sorted(position for position, ref in assigned.items() if ref.detail in levels)
+
+
+def _with_notes(whole: ExchangeJSON, detail: str, keep: Sequence[str]) -> ExchangeJSON:
+    """`whole` may be at the full level and yet have the notes of the detailed one."""
+    return at_detail({**whole, "detail": "detailed"}, detail, keep)
+
+
+def _kept_by_handoff(*, is_last: bool) -> Sequence[str]:
+    return (*FULL_NOTES, *DETAILED_NOTES, *(["answer"] if is_last else []))
 
 
 def _within(rows: QuerySet[Any, Any], column: str, spans: Sequence[Span], limit: int, things: str) -> list[Any]:
@@ -89,7 +120,7 @@ def _batches(items: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:
 
 
 def _absences(things: str, spans: Sequence[Span], found: Sequence[int]) -> list[str]:
-    counts = {span: len(span.among(found)) for span in spans}
+    counts = {span: len(span.select_from(found)) for span in spans}
     absent = [span for span, count in counts.items() if not count]
     partial = [f"{span} has {count}" for span, count in counts.items() if 0 < count < span.width]
     warnings = [f"{things} not found: {_listed(absent)}."] if absent else []

@@ -22,6 +22,16 @@ class Stage(IntEnum):
     UNCHANGED_FILES = auto()
     DRIFTED_FILES = auto()
     ANCESTORS = auto()
+    # The opening. Its texts shrink by steps, which take the numbers after these two.
+    LONG_TEXTS = 100
+    FAILURES = 200
+    SUMMED_UP_WORDS = auto()
+    EDITED_FILES = auto()
+    SHORT_TEXTS = 300
+    WORDS = 400
+    SUMMARY = auto()
+    PLAN = auto()
+    LAST_POINTS = auto()
 
 
 @dataclass(eq=False)
@@ -32,7 +42,7 @@ class Part:
     text: str
     headings: tuple["Heading", ...] = ()
     number: int | None = None
-    lower: list[tuple[Stage, str]] = field(default_factory=list)
+    lower: Sequence[tuple[int, str]] = field(default_factory=list)
     level: int = 0
 
     @property
@@ -79,12 +89,12 @@ def lower_to_fit(parts: Sequence[Part], room: int) -> None:
     _give_back(taken, scale, room)
 
 
-def _give_back(taken: list[tuple[Stage, Part, int]], scale: "_Scale", room: int) -> None:
+def _give_back(taken: list[tuple[int, Part, int]], scale: "_Scale", room: int) -> None:
     """One huge part may have cost many small ones their place before its own turn came. Undo what now fits.
 
     A stage ends at the first ordinary part that does not fit, so that the older is not kept in place of the newer.
     """
-    ended: set[Stage] = set()
+    ended: set[int] = set()
     for stage, part, level in reversed(taken):
         if part.level == level + 1 and stage not in ended:
             scale.set_level(part, level)

@@ -17,12 +17,14 @@ from bundles.text.budget import (
     pieces_of,
 )
 from bundles.text.layout import Layout
+from bundles.text.repeats import Repeats
 from hcom_cli.shared.wire.bundles import ExpansionJSON
 from messaging.lib.errors import Refused
 
 # Each kind of part that `--part` can ask for, and what a budget calls those that it has cut.
 KINDS = {
     "description": "description",
+    "opening": "where the work stands",
     "files": "file lines",
     "excerpts": "excerpts",
     "diffs": "diffs",
@@ -83,11 +85,13 @@ def _wanted_parts(
 ) -> Iterator[Part]:
     """Made one at a time, so that a text with no budget is never in memory twice."""
     gap = ""
+    # A part that is asked for by itself is printed whole.
+    repeats = Repeats([] if kind else expansions[-1]["opening"])
     for expansion in expansions:
-        layout = Layout(expansion, drift.get(expansion["bundle_id"]), for_budget=for_budget)
+        layout = Layout(expansion, drift.get(expansion["bundle_id"]), repeats, for_budget=for_budget)
         layout.top.text = gap + layout.top.text
         for part in layout.parts(is_ancestor=expansion is not expansions[-1]):
-            if kind in (None, part.kind) and (not spans or any(span.among([part.number or 0]) for span in spans)):
+            if kind in (None, part.kind) and (not spans or any(span.select_from([part.number or 0]) for span in spans)):
                 gap = "\n"
                 yield part
 
@@ -101,15 +105,15 @@ def _fitted(parts: list[Part], budget: int, command: str) -> str:
     if _size(parts) <= total:
         return "".join(pieces_of(parts))
     lower_to_fit(parts, total - byte_size(_longest_ending(parts, budget, command)))
-    # What is over now is the head of the last bundle, which has no shorter form.
-    fixed = [part for part in parts if not part.lower]
+    # What is over now is the last bundle's description, which no form leaves out.
+    fixed = [part for part in parts if part.kind == "description" and all(text for _, text in part.lower)]
     cut = [part for part in parts if part.level]
     if _size(parts) + byte_size(_ending(cut, budget, command)) > total:
         cut += fixed[:1]
     ending = _ending(cut, budget, command)
     room = total - byte_size(ending)
     if fixed and (excess := _size(parts) - room) > 0:
-        fixed[0].text = _clip(fixed[0].text, max(byte_size(fixed[0].text) - excess, 40))
+        fixed[0].text, fixed[0].level = _clip(fixed[0].shown, max(byte_size(fixed[0].shown) - excess, 40)), 0
     return _clip("".join(pieces_of(parts)), room) + ending
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import Case, QuerySet, TextField, Value, When
@@ -10,7 +10,7 @@ from django.db.models import Case, QuerySet, TextField, Value, When
 from hcom_cli.shared.wire.transcripts import ExchangeJSON, ToolJSON
 from messaging.callers import Caller
 from messaging.lib.errors import Refused
-from messaging.lib.id_filters import Named, among
+from messaging.lib.id_filters import IdColumn, id_in
 from messaging.models import Agent, Exchange, Step, StepKind
 from messaging.selectors.messages import REDACTION_MARK
 from messaging.selectors.notes import is_users_prompt, notes_of
@@ -34,7 +34,7 @@ def exchanges_visible_to(caller: Caller) -> QuerySet[Exchange]:
 
 def timeline_of(caller: Caller) -> QuerySet[Exchange]:
     """The same, for listing in the order of time."""
-    return Exchange.objects.filter(among(Named(exchanges_visible_to(caller)))).prefetch_related("agent")
+    return Exchange.objects.filter(id_in(IdColumn(exchanges_visible_to(caller)))).prefetch_related("agent")
 
 
 def transcript_of(caller: Caller, agent: Agent) -> QuerySet[Exchange]:
@@ -58,8 +58,10 @@ def parse_positions(typed: str) -> tuple[int, int]:
     raise Refused("bad_range", f"{typed[:80]!r} is not a range of exchanges.", "Write 7, 7-9 or 7-, counting from 1.")
 
 
-def present_exchanges(exchanges: Iterable[Exchange], detail: str = "detailed") -> list[ExchangeJSON]:
-    """One query, however many exchanges."""
+def present_exchanges(
+    exchanges: Iterable[Exchange], detail: str = "detailed", *, with_ending: bool = False
+) -> list[ExchangeJSON]:
+    """One query, however many exchanges. `with_ending` keeps `ended` below the detailed level."""
     exchanges = list(exchanges)
     rows: QuerySet[Any, Any] = Step.objects.filter(exchange__in=[exchange.pk for exchange in exchanges]).order_by("id")
     columns = ["exchange", "kind", "status", "tool", "is_error", "text", "edits", "command"]
@@ -70,7 +72,8 @@ def present_exchanges(exchanges: Iterable[Exchange], detail: str = "detailed") -
     steps = defaultdict(list)
     for step in rows.values(*columns, about=about):
         steps[step["exchange"]].append(step)
-    return [at_detail(_whole(exchange, steps[exchange.pk]), detail) for exchange in exchanges]
+    keep = DETAILED_NOTES if with_ending else ()
+    return [at_detail(_whole(exchange, steps[exchange.pk]), detail, keep) for exchange in exchanges]
 
 
 def _whole(exchange: Exchange, steps: list[Any]) -> ExchangeJSON:
@@ -103,16 +106,17 @@ def _tool(step: dict[str, Any]) -> ToolJSON:
     return {"name": step["tool"], "is_error": step["is_error"], **given}  # type: ignore[typeddict-item]
 
 
-def at_detail(exchange: ExchangeJSON, detail: str) -> ExchangeJSON:
-    """The exchange with no more detail than this."""
+def at_detail(exchange: ExchangeJSON, detail: str, keep: Sequence[str] = ()) -> ExchangeJSON:
+    """The exchange with no more detail than this, but for the keys to `keep`."""
     if DETAIL_LEVELS.index(detail) >= DETAIL_LEVELS.index(exchange["detail"]):
         return exchange
     lowered = exchange.copy()
     lowered["detail"] = detail
     lowered["tools"] = [{"name": tool["name"], "is_error": tool["is_error"]} for tool in exchange["tools"]]
     for key in ("edits", "errors", "injected", *DETAILED_NOTES, *(FULL_NOTES if detail == "normal" else ())):
-        lowered.pop(key, None)  # type: ignore[misc]
+        if key not in keep:
+            lowered.pop(key, None)  # type: ignore[misc]
     if detail == "normal":
-        answer = lowered.pop("answer", "")
+        answer = lowered.get("answer", "") if "answer" in keep else lowered.pop("answer", "")
         lowered["action"] = answer if len(answer) <= _NORMAL_ANSWER_LENGTH else f"{answer[:_NORMAL_ANSWER_LENGTH]}..."
     return lowered

@@ -19,7 +19,7 @@ def test_the_lineage_is_oldest_first_and_says_each_thing_once(luna, nova):
         < text.index("Title: Child")
         < text.index("second draft")
     )
-    for said in ("question 1", "output 1", "question 2", "output 2", "a message", "constant"):
+    for said in ("User: question 1", "output 1", "User: question 2", "output 2", "a message", "constant"):
         assert text.count(said) == 1, said
 
 
@@ -28,7 +28,7 @@ def test_an_exchange_that_went_on_is_shown_finished(luna):
     parent = create(luna, transcript=["1:full"])
     luna.upload(*exchange(1))
     text = cat(luna, create(luna, transcript=["1:full"], extends=parent), chain=True)
-    assert (text.count("question 1"), text.count("answer 1")) == (1, 1)
+    assert (text.count("User: question 1"), text.count("Action: answer 1")) == (1, 1)
 
 
 def test_two_agents_exchanges_of_one_number_are_both_shown(luna, nova):

@@ -38,3 +38,22 @@ def write(folder, session):
     path = folder / "session.jsonl"
     path.write_text("".join(json.dumps(record) + "\n" for record in session))
     return str(path)
+
+
+def read_back(api, tool, path, detail="full"):
+    """Uploads the file line by line and then whole, as a live session and a repeat do. Returns the stored exchanges."""
+    path, cursor, end = Path(path), None, 0
+    for line in path.read_bytes().splitlines(keepends=True):
+        end += len(line)
+        for entries, reached in read_new(tool, str(path), cursor, end):
+            api.upload(*entries)
+            cursor = json.loads(json.dumps(reached))
+    stored = api.get(f"agents/{api.name}/transcript/", detail=detail)["results"]
+    for entries, _ in read_new(tool, str(path), None):
+        api.upload(*entries)
+    assert api.get(f"agents/{api.name}/transcript/", detail=detail)["results"] == stored
+    return stored
+
+
+def words(exchange):
+    return [one["text"] for one in exchange.get("words", [])]
