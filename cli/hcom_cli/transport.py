@@ -81,11 +81,9 @@ class Transport:
         *,
         agent: str | None = None,
         retry_seconds: float | None = None,
-        patience: float | None = None,
         timeout: float = _ANSWER_SECONDS,
     ) -> None:
         self.url, self.token, self.agent, self.timeout = url, token, agent, timeout
-        retry_seconds = retry_seconds if patience is None else patience
         self.retry_seconds = _retry_seconds_from_environment() if retry_seconds is None else retry_seconds
         self._was_reached = False
         self._session = requests.Session()

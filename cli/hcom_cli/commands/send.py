@@ -10,9 +10,10 @@ from hcom_cli.arguments import Parser, seconds
 from hcom_cli.client import JSON, Client, message_body
 from hcom_cli.commands.bundle_flags import add_bundle_flags, has_bundle_flags
 from hcom_cli.errors import CliError
-from hcom_cli.mail import polls
+from hcom_cli.mail import polls, printer, show_then_confirm
 from hcom_cli.output import print_json, tell
 from hcom_cli.shared.text.mail import delay_text, mail_text, masked_text, sent_text
+from hcom_cli.shared.text.terminal import json_text
 
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.messages import SentJSON
@@ -126,16 +127,11 @@ def _text(parser: Parser, args: Namespace, literal: list[str] | None, quoted: st
 def _wait_for_reply(client: Client, sent: SentJSON, args: Namespace) -> None:
     if not args.quiet:
         tell(sent_text(sent))
+    show = printer(lambda reply: json_text({**_summary(sent), "reply": reply}) if args.json else mail_text(reply))
     for wait in polls(args.wait):
         for reply in client.messages(reply_to=sent["event_id"], wait=wait, limit=1):
-            if args.json:
-                print_json({**_summary(sent), "reply": reply})
-            else:
-                print(mail_text(reply))
-            # The reply has been shown, so it must not wake its reader a second time.
-            if client.agent and sys.stdout:
-                sys.stdout.flush()
-                client.confirm([reply["event_id"]])
+            # Confirmed, the reply does not wake its reader a second time.
+            show_then_confirm(client, [reply], show)
             return
     raise CliError(
         f"No reply to #{sent['event_id']} came within {args.wait:g} s.",
