@@ -54,6 +54,3 @@ def _tested_row_by_row(sources: Sequence[IdColumn], in_id_order: bool) -> Q:
         for end in rows.order_by(order).values_list(column, flat=True)[:1]
     ]
     return Q(pk__range=(min(ends), max(ends))) & is_listed
-
-
-Named, among = IdColumn, id_in

@@ -120,7 +120,7 @@ class _Reading:
         batch_start = self.offset
         for offset, data in lines_of(self.file):
             if offset + len(data) > end:
-                until = min(until, self.latest)
+                until = self.latest if until == inf else until
                 break
             if (entries := self._line(data)) is None:
                 break
