@@ -1,16 +1,17 @@
 from hcom_cli.shared import limits as shared
+from hcom_cli.shared.wire.files import PATH_LENGTH as PATH_LENGTH
+from hcom_cli.shared.wire.trees import MOST_COMMITS
 from messaging.lib.errors import Refused
 from messaging.limits import MIB as MIB
 
 TITLE_LENGTH = 200
 DESCRIPTION_BYTES = MIB
-PATH_LENGTH = 1024
 FILE_BYTES = 2 * MIB
 FILES = shared.BUNDLE_FILES
 EVENTS = 10_000
 EXCHANGES = 2_000
 BUNDLE_BYTES = 64 * MIB
-TREE_COMMITS = 1_000
+TREE_COMMITS = MOST_COMMITS
 TREE_CHANGES = 10_000
 CHAIN_DEPTH = 1_000
 REQUEST_BYTES = shared.BUNDLE_REQUEST_BYTES

@@ -102,10 +102,21 @@ def is_same_bundle(stored: bytes, incoming: bytes) -> bool:
         return all(ours[key] == theirs[key] for key in ("extends", "created_by", "created_at"))
     rows = [(ours.pop(kind), theirs.pop(kind)) for kind in ("files", "exchanges", "events")]
     rows.append((_pop_tree_rows(ours), _pop_tree_rows(theirs)))
-    return ours == theirs and all(
+    return _alike(ours, theirs) and all(
         len(left) == len(right)
-        and all(a == b or _was_altered(a) or _was_altered(b) for a, b in zip(left, right, strict=True))
+        and all(_alike(a, b) or _was_altered(a) or _was_altered(b) for a, b in zip(left, right, strict=True))
         for left, right in rows
+    )
+
+
+def _alike(one: Record, other: Record) -> bool:
+    """A text that was removed on one server leaves a mark there, or one more mask and so another saved copy."""
+    masked_anew = (
+        ("masked", "content", "diff", "sha256", "lf_sha256") if one.get("masked") != other.get("masked") else ()
+    )
+    return all(
+        value == other.get(key) or key in masked_anew or REDACTION_MARK in f"{value}{other.get(key)}"
+        for key, value in one.items()
     )
 
 

@@ -6,12 +6,11 @@ from datetime import datetime
 
 from bundles.models import Bundle, BundleChange, BundleCommit, Omission
 from bundles.selectors.files import read_contents
+from hcom_cli.shared.text.trees import subject_of
 from hcom_cli.shared.wire.trees import TreeChangeJSON, TreeJSON
 from messaging.lib.errors import Refused
 from messaging.models import Agent, Event, EventType
 from messaging.selectors.messages import REDACTION_MARK
-
-_SUBJECT_LENGTH = 200
 
 
 def trees_of(bundles: Sequence[Bundle]) -> dict[str, TreeJSON]:
@@ -35,7 +34,9 @@ def trees_of(bundles: Sequence[Bundle]) -> dict[str, TreeJSON]:
             {
                 "commit_id": commit.commit_id,
                 "parents": commit.parents,
-                "subject": _subject(bytes(commit.content.data)) if commit.content else REDACTION_MARK,
+                "subject": subject_of(bytes(commit.content.data).decode(errors="replace"))
+                if commit.content
+                else REDACTION_MARK,
                 "masked": commit.masked,
                 "content": commit.content_id,
                 "changes": changes[commit.bundle_id, commit.commit_id],
@@ -79,8 +80,3 @@ def _present_change(change: BundleChange) -> TreeChangeJSON:
         "content": change.content_id,
         "note": str(Omission(change.omitted).label) if change.omitted else "",
     }
-
-
-def _subject(commit: bytes) -> str:
-    message = commit.partition(b"\n\n")[2]
-    return message.lstrip().partition(b"\n")[0].decode(errors="replace")[:_SUBJECT_LENGTH]

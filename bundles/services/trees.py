@@ -80,10 +80,9 @@ class Change:
         text = screen(data)
         if text.content or text.is_redacted or not self.may_be_binary:
             return text
-        readable = data.decode("latin-1")
-        if withheld_files([hash_of(data)]) or withhold_and_count(readable)[1]:
+        if withheld_files([hash_of(data)]) or withhold_and_count(data.decode(errors="replace"))[1]:
             return Screened(None, is_redacted=True)
-        found = mask_secrets(readable).masked
+        found = mask_secrets(data.decode("latin-1")).masked
         return Screened(None if found else content_of(data), found)
 
 

@@ -1,19 +1,33 @@
 """Bundles from Python. The modules for local work are imported on use, so that a command pays only for its own."""
 
+from __future__ import annotations
+
 import json
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from hcom_cli.client import JSON, Client, path_part
 from hcom_cli.errors import CliError
 from hcom_cli.output import tell
+from hcom_cli.shared.limits import LARGEST_PAGE_ROWS
 
 if TYPE_CHECKING:
     from hcom_cli.bundles.checkout import Checkout
     from hcom_cli.bundles.drift import Comparison
     from hcom_cli.bundles.restore import Restoration
+    from hcom_cli.bundles.tree.apply import Applied
+    from hcom_cli.shared.wire.bundles import (
+        BundleJSON,
+        CreatedJSON,
+        FilesJSON,
+        HandoffJSON,
+        ImportedJSON,
+        SizedBundleJSON,
+    )
+    from hcom_cli.shared.wire.drafts import PreparedJSON
+    from hcom_cli.shared.wire.trees import TreeJSON
 
 
 def bundle_path(typed: str, below: str = "") -> str:
@@ -33,60 +47,81 @@ class Bundles:
         self.directory = Path(directory) if directory else None
 
     @cached_property
-    def checkout(self) -> "Checkout":
+    def checkout(self) -> Checkout:
         from hcom_cli.bundles.checkout import Checkout
 
         return Checkout(self.directory)
 
-    def create(self, bundle: JSON, *, changed: bool = False) -> JSON:
-        """`bundle` has title, description, refs and extends. Returns bundle_id, event_id and warnings."""
+    def create(self, bundle: JSON, *, changed: bool = False, keep_secrets: bool = False) -> CreatedJSON:
+        """`bundle` has title, description, refs and extends. `keep_secrets` leaves the first two as typed."""
         from hcom_cli.bundles.packing import pack
 
-        return dict(self.client.post("bundles/", pack(self.client, self.checkout, bundle, changed=changed)))
+        body = pack(
+            self.client, self.checkout, bundle | ({"keep_secrets": True} if keep_secrets else {}), changed=changed
+        )
+        return cast("CreatedJSON", self.client.post("bundles/", body))
 
-    def send(self, message: JSON, bundle: JSON | str, *, changed: bool = False) -> JSON:
-        """Send a `message_body` with a new bundle, or with an id. Returns what a send does, and warnings."""
+    def send(self, message: JSON, bundle: JSON | str, *, changed: bool = False) -> HandoffJSON:
+        """Send a `message_body` with a new bundle, or with an id."""
         from hcom_cli.bundles.packing import pack
 
         packed = bundle if isinstance(bundle, str) else pack(self.client, self.checkout, bundle, changed=changed)
-        return dict(self.client.post("handoffs/", {**message, "bundle": packed}))
+        return cast("HandoffJSON", self.client.post("handoffs/", {**message, "bundle": packed}))
 
-    def draft_handoff(self, *, detail: str = "full") -> tuple[JSON, list[str]]:
-        """The refs and parent of a bundle of the agent's work since its last one, and warnings."""
-        from hcom_cli.bundles.packing import keep_inside
-        from hcom_cli.transcripts.upload import upload_transcripts
+    def hand_off(
+        self, bundle: JSON | None = None, message: JSON | None = None, **options: Any
+    ) -> CreatedJSON | HandoffJSON:
+        """Bundle an agent's work and this checkout's working tree, and send it if there is a `message_body`.
 
-        upload_transcripts(self.client, self.client.agent)
-        draft = self.client.get("handoffs/draft/", detail=detail, directory=str(self.checkout.directory))
-        draft["refs"]["files"], warnings = keep_inside(self.checkout, draft["refs"]["files"])
-        return {"refs": draft["refs"], "extends": draft["extends"]}, draft["warnings"] + warnings
+        `bundle` gives the title, the description and any more refs. `options` are those of `HandoffOptions`.
+        """
+        from hcom_cli.bundles.handoff import HandoffOptions, outline_handoff
 
-    def preview(self, bundle: JSON, *, changed: bool = False) -> JSON:
-        """Check a bundle without making it. Returns it with each file's size, and why any would not be saved."""
-        from hcom_cli.bundles.packing import outline
+        with outline_handoff(self.client, self.checkout, bundle or {}, HandoffOptions(**options)) as outlined:
+            outlined.upload(self.client)
+        path, body = ("handoffs/", {**message, "bundle": outlined.body}) if message else ("bundles/", outlined.body)
+        made = self.client.post(path, body)
+        return cast("CreatedJSON | HandoffJSON", made | {"warnings": outlined.warnings + made["warnings"]})
 
-        body, _ = outline(self.client, self.checkout, bundle, changed=changed)
-        not_saved = self.client.post("bundles/manifest/", body)["not_saved"]
-        files = [
-            {"path": file["path"], "size": file.get("size"), "not_saved": not_saved.get(file["path"])}
-            for file in body["snapshots"]
-        ]
-        return {**bundle, "refs": body["refs"], "files": files}
+    def preview_handoff(self, bundle: JSON | None = None, **options: Any) -> JSON:
+        """What `hand_off` would make: the bundle with each file's size, its tree, and why any file would stay out."""
+        from hcom_cli.bundles.handoff import HandoffOptions, outline_handoff, preview
 
-    def prepare(self, agent: str | None = None, **counts: int | None) -> JSON:
+        with outline_handoff(self.client, self.checkout, bundle or {}, HandoffOptions(**options)) as outlined:
+            return preview(outlined, outlined.check(self.client))
+
+    def apply(self, id: str, *, worktree: str | Path | None = None, dry_run: bool = False) -> Applied:
+        """Rebuild a handoff's working tree in this checkout, or in a worktree of it. See `Applied.needs_attention`."""
+        from hcom_cli.bundles.transfer import download_tree_contents
+        from hcom_cli.bundles.tree.apply import apply_tree
+
+        bundle = self._files(id)
+        tree: TreeJSON = self.client.get(bundle_path(bundle["bundle_id"], "tree/"))
+        if not self.checkout.repository:
+            raise CliError(
+                f"{self.checkout.directory} is not in a git checkout.", "Run this in a clone of the project."
+            )
+        fetch = partial(download_tree_contents, self.client, tree["bundle_id"])
+        folder = None if worktree is None else self.checkout.locate(str(worktree))
+        return apply_tree(self.checkout.root, tree, bundle["checkout"], fetch, worktree=folder, dry_run=dry_run)
+
+    def prepare(self, agent: str | None = None, **counts: int | None) -> PreparedJSON:
         """`counts` takes last_transcript and last_events."""
         from hcom_cli.transcripts.upload import upload_transcripts
 
-        upload_transcripts(self.client, agent or self.client.agent)
-        return dict(self.client.get("bundles/prepare/", agent=agent, directory=str(self.checkout.directory), **counts))
+        upload_transcripts(self.client, agent or self.client.agent or self.client.status()["agent"])
+        return cast(
+            "PreparedJSON",
+            self.client.get("bundles/prepare/", agent=agent, directory=str(self.checkout.directory), **counts),
+        )
 
-    def recent(self, last: int = 20, **filters: Any) -> list[JSON]:
-        return list(islice(self.client.pages("bundles/", limit=min(last, 1000), **filters), last))
+    def recent(self, last: int = 20, **filters: Any) -> list[BundleJSON]:
+        return list(islice(self.client.pages("bundles/", limit=min(last, LARGEST_PAGE_ROWS), **filters), last))
 
-    def show(self, id: str) -> JSON:
-        return dict(self.client.get(bundle_path(id)))
+    def show(self, id: str) -> SizedBundleJSON:
+        return cast("SizedBundleJSON", self.client.get(bundle_path(id)))
 
-    def chain(self, id: str) -> list[JSON]:
+    def chain(self, id: str) -> list[BundleJSON]:
         return list(self.client.get(bundle_path(id, "chain/"))["results"])
 
     def cat(
@@ -123,11 +158,21 @@ class Bundles:
 
     def file(self, id: str, path: str, *, diff: bool = False) -> bytes:
         """A saved copy, or its uncommitted diff. The path is as the bundle shows it, or from this folder."""
+        from hcom_cli.bundles.masks import masked_lines_of_diff
+
         bundle = self._files(id)
-        from_here = self.checkout.name_of(self.checkout.locate(path))
-        paths = {file["path"] for file in bundle["files"]}
-        query = {"path": from_here if from_here in paths and path not in paths else path, "diff": diff}
-        return self.client.request("GET", bundle_path(bundle["bundle_id"], "file/"), query=query).content
+        files = {file["given"]: file for file in bundle["files"]} | {file["path"]: file for file in bundle["files"]}
+        file = files.get(path) or files.get(self.checkout.name_of(self.checkout.locate(path)))
+        query = {"path": file["path"] if file else path, "diff": diff}
+        data = self.client.request("GET", bundle_path(bundle["bundle_id"], "file/"), query=query).content
+        if file and diff and (lines := masked_lines_of_diff(data, new_side_is_masked=bool(file["masked"]))):
+            raise CliError(
+                f"The diff has a masked value, at {file['path']}:{','.join(map(str, lines))}, so it cannot be applied.",
+                f"`hcom bundle apply {bundle['bundle_id']}` keeps your values; `cat` shows the diff.",
+            )
+        if file and file["masked"] and not diff:
+            tell(f"Warning: {file['path']} has [masked] in place of its credentials.")
+        return data
 
     def diff(self, id: str, other: str | None = None) -> list[JSON]:
         """The path, state and hunks of each file that differs in the working tree, or in the other bundle."""
@@ -141,28 +186,31 @@ class Bundles:
             raise CliError("Cannot compare: you are not in the repository or folder that this bundle was made in.")
         return found
 
-    def restore(self, id: str, folder: str | Path, *, force: bool = False) -> "Restoration":
+    def restore(self, id: str, folder: str | Path, *, force: bool = False) -> Restoration:
         from hcom_cli.bundles.restore import plan_restoration, write_copies
         from hcom_cli.bundles.transfer import download_copies
 
         bundle = self._files(id)
         plan, targets = plan_restoration(bundle["files"], self.checkout.locate(str(folder)), force=force)
         wanted = [file for file in bundle["files"] if file["path"] in targets]
-        write_copies(download_copies(self.client, bundle["bundle_id"], wanted), targets)
+        write_copies(download_copies(self.client, bundle["bundle_id"], wanted), targets, plan)
         return plan
 
     def export(self, id: str) -> bytes:
         """The bundle and its ancestors, as a ZIP file."""
         return self.client.request("GET", bundle_path(id, "export/")).content
 
-    def import_(self, archive: bytes) -> JSON:
+    def import_(self, archive: bytes) -> ImportedJSON:
         """Returns bundle_id, and the ids that were imported and that were already there."""
-        return dict(self.client.request("POST", "bundles/import/", data=archive, content_type="application/zip").json())
+        return cast(
+            "ImportedJSON",
+            self.client.request("POST", "bundles/import/", data=archive, content_type="application/zip").json(),
+        )
 
-    def _files(self, id: str) -> JSON:
-        return dict(self.client.get(bundle_path(id, "files/"))["results"][0])
+    def _files(self, id: str) -> FilesJSON:
+        return cast("FilesJSON", self.client.get(bundle_path(id, "files/"))["results"][0])
 
-    def _comparison(self) -> "Comparison":
+    def _comparison(self) -> Comparison:
         from hcom_cli.bundles.drift import Comparison
         from hcom_cli.bundles.transfer import download_copies
 

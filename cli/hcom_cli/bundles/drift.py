@@ -1,17 +1,25 @@
 """How the reader's checkout differs from the one that a bundle was made in. The reader's files stay on this machine."""
 
+from __future__ import annotations
+
 import platform
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hcom_cli.bundles.checkout import Checkout, confined, fingerprint
-from hcom_cli.bundles.linediff import count_lines, diff_texts, masked_like
+from hcom_cli.bundles.linediff import count_lines, diff_texts
+from hcom_cli.bundles.masks import masked_like
 from hcom_cli.client import JSON
 from hcom_cli.errors import CliError
 from hcom_cli.shared.text.decoding import decode_text
 
-FetchCopies = Callable[[str, list[JSON]], Iterable[tuple[JSON, bytes]]]
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.bundles import FilesJSON
+    from hcom_cli.shared.wire.files import FileJSON
+
+FetchCopies = Callable[[str, list["FileJSON"]], Iterable[tuple["FileJSON", bytes]]]
 
 NEW_COMMITS_SHOWN = 5
 LARGEST_DIFFED_BYTES = 8 * 1024 * 1024
@@ -25,12 +33,12 @@ class Comparison:
         self.fetch_copies = fetch_copies
         self._positions: dict[str, JSON | None] = {}
 
-    def drift(self, bundle: JSON) -> JSON:
+    def drift(self, bundle: FilesJSON) -> JSON:
         """The commits between the two checkouts, and a state for each file."""
         if (position := self._find(bundle["checkout"])) is None:
             return {"comparable": False}
         root = self.checkout.root
-        files: dict[str, JSON] = {file["path"]: {"state": _state(root, file)} for file in bundle["files"]}
+        files: dict[str, JSON] = {path: {"state": state} for path, state in self._states(bundle["files"]).items()}
         changed = [file for file in bundle["files"] if files[file["path"]]["state"] == "changed"]
         for file, hunks in self._hunks(bundle["bundle_id"], root, changed):
             # Without hunks, only a secret differs, or line endings that the hashes cannot see through (UTF-16).
@@ -40,12 +48,12 @@ class Comparison:
                 files[file["path"]] = {"state": "unchanged"}
         return {"comparable": True, **position, "files": files}
 
-    def changes(self, bundle: JSON) -> list[JSON] | None:
+    def changes(self, bundle: FilesJSON) -> list[JSON] | None:
         """Each file that differs, with hunks from its saved copy to the working tree; None in another project."""
         if self._find(bundle["checkout"]) is None:
             return None
         root = self.checkout.root
-        states = {file["path"]: _state(root, file) for file in bundle["files"]}
+        states = self._states(bundle["files"])
         differing = [file for file in bundle["files"] if states[file["path"]] in ("changed", "not_found")]
         hunks = {file["path"]: text for file, text in self._hunks(bundle["bundle_id"], root, differing)}
         return [
@@ -53,6 +61,13 @@ class Comparison:
             for file in bundle["files"]
             if states[path := file["path"]] not in ("unchanged", "absent") and (hunks.get(path) != "" or file["masked"])
         ]
+
+    def _states(self, files: list[FileJSON]) -> dict[str, str]:
+        states = {file["path"]: _state(self.checkout.root, file) for file in files}
+        if repository := self.checkout.repository:
+            missing = {path for path, state in states.items() if state == "not_found"}
+            states |= dict.fromkeys(repository.outside_sparse_checkout(missing), "sparse")
+        return states
 
     def _find(self, origin: JSON) -> JSON | None:
         """Where the reader's HEAD stands from the bundle's commit; None if this is another project."""
@@ -67,7 +82,8 @@ class Comparison:
         if not (repository := self.checkout.repository):
             return None
         history = [origin["commit"], *origin.get("ancestors", [])]
-        missing = repository.first_known(history) if self._has_commits else None
+        known = repository.known_commits(history) if self._has_commits else set()
+        missing = next((number for number, commit in enumerate(history) if commit in known), None)
         if missing is None:
             return {"has_commit": False} if set(origin.get("remotes", [])) & set(repository.remotes()) else None
         ahead, behind = repository.distance_from(history[missing])
@@ -79,7 +95,7 @@ class Comparison:
     def _has_commits(self) -> bool:
         return bool(self.checkout.repository and self.checkout.repository.head())
 
-    def _hunks(self, bundle_id: str, root: Path, files: list[JSON]) -> Iterator[tuple[JSON, str]]:
+    def _hunks(self, bundle_id: str, root: Path, files: list[FileJSON]) -> Iterator[tuple[FileJSON, str]]:
         """Only for files that have a saved copy, and that are text here too or are gone."""
         pairs = {}
         for file, data in self.fetch_copies(bundle_id, [file for file in files if file["saved"]]):
@@ -90,14 +106,14 @@ class Comparison:
         return ((file, hunks[file["path"]]) for file in files if file["path"] in hunks)
 
 
-def _state(root: Path, file: JSON) -> str:
+def _state(root: Path, file: FileJSON) -> str:
     if not (location := confined(root, file["path"])):
         return "outside"
     try:
         if not location.is_file():
             return "absent" if file["size"] is None else "not_found"
         if file["size"] is None:
-            return "new"
+            return "unknown" if file["omitted"] == "sparse" else "new"
         if not file["sha256"]:
             return "unknown"
         here = fingerprint(location)

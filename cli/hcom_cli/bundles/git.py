@@ -6,9 +6,10 @@ import os
 import re
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from hcom_cli.errors import CliError
 
@@ -21,9 +22,25 @@ PLAIN_DIFF = (
     "--src-prefix=a/",
     "--dst-prefix=b/",
     "-U3",
+    f"-O{os.devnull}",
 )
 HISTORY_LENGTH = 200
 PATHS_PER_COMMAND = 200
+_SETTINGS = ("core.bigFileThreshold=8m", "core.quotePath=false", "i18n.logOutputEncoding=UTF-8")
+# The filters of git-crypt, transcrypt, git-agecrypt, sops, strongbox and the like.
+_ENCRYPTING_FILTER = re.compile(
+    r"crypt|cipher|secret|sops|strongbox|vault|gpg|pgp|openssl|\b(?:age|enc)\b", re.IGNORECASE
+)
+_NO_ENTRY = ("0", "")
+
+
+class Status(NamedTuple):
+    """A line of `git status`: its two letters, and the path's mode and id in HEAD and in the index."""
+
+    code: str
+    path: str
+    head: tuple[str, str] = _NO_ENTRY
+    index: tuple[str, str] = _NO_ENTRY
 
 
 def find_root(folder: Path) -> Path | None:
@@ -45,19 +62,29 @@ def _is_root(folder: Path) -> bool:
     return os.path.isfile(folder / ".git") or os.path.lexists(folder / ".git" / "HEAD")  # noqa: PTH113
 
 
-def run_git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:
-    """Git's output. Its exit code 1 means "none" or "different" for every command that we use."""
+def run_git(
+    folder: Path,
+    *arguments: str,
+    feed: bytes = b"",
+    success: Collection[int] = (0, 1),
+    variables: Mapping[str, str] | None = None,
+) -> bytes:
+    """Git's output. Its exit code 1 means "none" or "different" for every command that only looks."""
     # Inside a git hook these name the hook's repository, whatever folder we ask about.
     inherited = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_DIFF_OPTS"}
-    environment = {name: value for name, value in os.environ.items() if name not in inherited}
-    command = ["git", "--no-optional-locks", "-c", "core.bigFileThreshold=8m", "-c", "core.quotePath=false", *arguments]
+    environment = {name: value for name, value in os.environ.items() if name not in inherited} | dict(variables or {})
+    command = ["git", "--no-optional-locks", *(word for setting in _SETTINGS for word in ("-c", setting)), *arguments]
     try:
         done = subprocess.run(command, cwd=folder, env=environment, input=feed, capture_output=True, check=False)
     except FileNotFoundError:
         raise CliError("This needs git, which is not installed.") from None
-    if done.returncode not in (0, 1):
+    if done.returncode not in success:
         raise CliError(f"git failed in {folder}: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout
+
+
+def nul_separated(lines: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(line) + b"\0" for line in lines)
 
 
 def split_patch(patch: bytes) -> dict[str, bytes]:
@@ -93,14 +120,29 @@ class Repository:
         bare = (re.sub(r"^\S+ (\w+://)?([^/]*@)?|(\.git)?/*$", "", line).replace(":", "/") for line in addresses)
         return sorted({hashlib.sha256(address.lower().encode()).hexdigest() for address in bare})
 
-    def statuses(self) -> dict[str, str]:
-        """A changed submodule stands for the files that have changed inside it."""
-        options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
+    def status(self) -> list[Status]:
+        """A path that is deleted in the index and there in the folder has two lines."""
+        options = ("--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
+        found = []
+        for line in self._names("status", *options):
+            if line.startswith("?"):
+                found.append(Status("??", line[2:]))
+            elif line.startswith("1"):
+                _, code, _, head_mode, index_mode, _, head_id, index_id, path = line.split(" ", 8)
+                found.append(Status(code, path, (head_mode, head_id), (index_mode, index_id)))
+            elif line.startswith("u"):
+                # Of a conflict's three versions, the second is HEAD's.
+                words = line.split(" ", 10)
+                found.append(Status("UU", words[10], (words[4], words[8]), (words[4], words[8])))
+        return found
+
+    def statuses(self, status: Iterable[Status]) -> dict[str, str]:
+        """In a bundle's words. A changed submodule stands for the files that have changed inside it."""
         statuses: dict[str, str] = {}
-        for entry in self._names("status", *options):
-            code, path, location = entry[:2], entry[3:], self.root / entry[3:]
-            if code != "??" and _is_root(location) and not location.is_symlink():
-                statuses |= {f"{path}/{inner}": status for inner, status in Repository(location).statuses().items()}
+        for code, path, *_ in status:
+            if code != "??" and _is_root(location := self.root / path) and not location.is_symlink():
+                inner = Repository(location)
+                statuses |= {f"{path}/{name}": word for name, word in inner.statuses(inner.status()).items()}
             else:
                 statuses[path] = _status_name(code)
         return statuses
@@ -110,8 +152,29 @@ class Repository:
         return self._names("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", f":(literal){folder}")
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        feed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        return {name[2:] for name in self._names("check-ignore", "-z", "--stdin", feed=feed)}
+        """A tracked file is not ignored. Left to tell that itself, git would read the whole index for each path."""
+        # Git refuses to judge a path beyond a link, which only a file that is gone can have.
+        folders = cache(lambda folder: os.path.realpath(self.root / folder) == str(self.root / folder))
+        feed = nul_separated(f"./{path}" for path in paths if folders(path.rpartition("/")[0]))
+        matching = {name[2:] for name in self._names("check-ignore", "--no-index", "-z", "--stdin", feed=feed)}
+        return matching - set(self._names("ls-files", "-z")) if matching else matching
+
+    def filters(self, paths: Iterable[str]) -> dict[str, str]:
+        """The name of the filter that .gitattributes gives to each path that has one."""
+        fields = run_git(self.root, "check-attr", "-z", "--stdin", "filter", feed=nul_separated(paths)).split(b"\0")
+        named = zip(map(os.fsdecode, fields[0:-1:3]), map(os.fsdecode, fields[2::3]), strict=True)
+        return {path: name for path, name in named if name not in ("unspecified", "unset", "set", "")}
+
+    def stored_elsewhere(self, paths: Iterable[str]) -> dict[str, str]:
+        """The paths whose text git does not hold in clear, each as "encrypted" or "lfs"."""
+        filters = self.filters(paths)
+        encrypted = {path: "encrypted" for path, name in filters.items() if _ENCRYPTING_FILTER.search(name)}
+        return encrypted | {path: "lfs" for path, name in filters.items() if name == "lfs"}
+
+    def outside_sparse_checkout(self, missing: set[str]) -> set[str]:
+        """Those of these missing files that git tracks, and leaves out of this folder on purpose."""
+        listed = self._names("ls-files", "-z", "-t") if missing else []
+        return missing.intersection(line[2:] for line in listed if line.startswith("S"))
 
     def uncommitted_diffs(self, paths: Iterable[str]) -> dict[str, bytes]:
         """Each against the HEAD of its own repository, which may be a submodule."""
@@ -124,10 +187,12 @@ class Repository:
                 diffs |= split_patch(run_git(root, "--literal-pathspecs", "diff", *options, *some))
         return diffs
 
-    def first_known(self, commits: Sequence[str]) -> int | None:
-        """The index of the first of these commits that this clone has."""
-        answers = self._text("cat-file", "--batch-check=%(objecttype)", feed="\n".join(commits).encode()).splitlines()
-        return answers.index("commit") if "commit" in answers else None
+    def known_commits(self, commits: Sequence[str]) -> set[str]:
+        """Those that this clone has. Asked in any other way, a partial clone would try to fetch each of the rest."""
+        options = ("--no-walk", "--ignore-missing", "--missing=allow-any", "--stdin")
+        return set(self._text("rev-list", *options, feed="".join(f"{one}\n" for one in commits).encode()).split()) & {
+            *commits
+        }
 
     def distance_from(self, commit: str) -> tuple[int, int]:
         """How many commits HEAD is ahead of this one, and how many behind."""
@@ -147,6 +212,6 @@ class Repository:
 
 
 def _status_name(code: str) -> str:
-    if code == "??":
-        return "untracked"
+    if code in ("??", "UU"):
+        return "untracked" if code == "??" else "conflicted"
     return "deleted" if "D" in code else "added" if "A" in code else "modified"

@@ -1,15 +1,16 @@
 """Line differences between texts, by git: difflib takes minutes on a large file with many changes."""
 
+import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from hcom_cli.bundles.git import PLAIN_DIFF, run_git, split_patch
 
-MASK = "[masked]"
+_HUNK_HEADER = re.compile(r"(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 
 
-def diff_texts(pairs: Mapping[str, tuple[str, str]]) -> dict[str, str]:
+def diff_texts(pairs: Mapping[str, tuple[str, str]], *options: str) -> dict[str, str]:
     """The hunks that lead from each old text to its new one; empty where only line endings differ."""
     if not pairs:
         return {}
@@ -19,7 +20,7 @@ def diff_texts(pairs: Mapping[str, tuple[str, str]]) -> dict[str, str]:
             (folder / label).mkdir()
             for number, texts in enumerate(pairs.values()):
                 (folder / label / str(number)).write_bytes(texts[side].replace("\r\n", "\n").encode())
-        parts = split_patch(run_git(folder, "diff", "--no-index", "--text", *PLAIN_DIFF, "old", "new"))
+        parts = split_patch(run_git(folder, "diff", "--no-index", "--text", *PLAIN_DIFF, *options, "old", "new"))
     hunks = (parts.get(f"new/{number}", b"").decode(errors="replace").partition("\n@@") for number in range(len(pairs)))
     return {key: "@@" + rest if rest else "" for key, (_, _, rest) in zip(pairs, hunks, strict=True)}
 
@@ -28,29 +29,13 @@ def count_lines(hunks: str) -> dict[str, int]:
     return {"added": hunks.count("\n+"), "removed": hunks.count("\n-")}
 
 
-def masked_like(saved: str, current: str) -> str:
-    """The current text with the saved copy's masks put back, so that a masked line is no change and shows no secret."""
-    lines = current.replace("\r\n", "\n").split("\n")
-    saved_lines = saved.replace("\r\n", "\n").split("\n")
-    known = set(saved_lines)
-    unknown = [number for number, line in enumerate(lines) if line not in known]
-    start = 0
-    for masked in (line for line in saved_lines if MASK in line):
-        pieces = masked.split(MASK)
-        for index in range(start, len(unknown)):
-            if _fits(lines[unknown[index]], pieces):
-                lines[unknown[index]], start = masked, index + 1
-                break
-    return "\n".join(lines)
+def changed_ranges(old: str, new: str) -> list[tuple[range, range]]:
+    """For each run of lines that differs, its numbers in the old text and in the new, from 0."""
+    hunks = diff_texts({"": (old, new)}, "-U0", "--inter-hunk-context=0")[""]
+    return [(_lines(*header[:2]), _lines(*header[2:])) for header in _HUNK_HEADER.findall(hunks)]
 
 
-def _fits(line: str, pieces: list[str]) -> bool:
-    """Whether the line is these pieces with something between each two."""
-    first, *middle, last = pieces
-    if not (line.startswith(first) and line.endswith(last)):
-        return False
-    between = line[len(first) : len(line) - len(last)]
-    # A line of a private key is masked whole, and only such a line may stand for it.
-    if not "".join(pieces).strip():
-        return len(between) >= 4 and " " not in between and between.isascii()
-    return bool(between) and all(piece in between for piece in middle)
+def _lines(first: str, count: str) -> range:
+    """An empty run is numbered by the line before it."""
+    start = int(first) if count == "0" else int(first) - 1
+    return range(start, start + int(count or 1))

@@ -5,16 +5,15 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from hcom_cli.bundles.checkout import Checkout, real_path
 from hcom_cli.bundles.git import Repository, by_repository, find_root
 from hcom_cli.errors import CliError
+from hcom_cli.shared.limits import BUNDLE_FILES
 
 WITH_LINES = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
-# The server has the limit. Looking at each file of a larger selection would only put off its refusal.
-_MOST_FILES = 1000
 
 
 @dataclass
@@ -34,25 +33,27 @@ def split_file_refs(checkout: Checkout, values: Iterable[str]) -> list[str]:
     ]
 
 
-def choose_files(checkout: Checkout, refs: Iterable[str], also: Iterable[ChosenFile] = ()) -> list[ChosenFile]:
-    """Each file once. A ref that matches nothing stays, so that the bundle can say it was not found."""
+def choose_files(checkout: Checkout, refs: Iterable[str]) -> list[ChosenFile]:
+    """Each file once, with all its ranges. A ref that matches nothing stays, so that the bundle can say so."""
     chosen: dict[Path, ChosenFile] = {}
     for ref in refs:
         for file in _files_of(checkout, ref):
             earlier = chosen.setdefault(file.location, file)
             if earlier is not file:
-                whole = not (earlier.line_ranges and file.line_ranges)
-                earlier.line_ranges = [] if whole else earlier.line_ranges + file.line_ranges
-    return [*chosen.values(), *(file for file in also if file.location not in chosen)]
+                earlier.line_ranges += file.line_ranges
+    return list(chosen.values())
 
 
-def changed_files(checkout: Checkout) -> list[ChosenFile]:
-    if not checkout.repository:
-        raise CliError(f"--changed needs a git checkout, and {checkout.directory} is not in one.")
-    locations = (checkout.root / path for path in checkout.repository.statuses())
-    # A link, in the file's own place or in a folder's above it, may lead anywhere.
-    files = (location for location in locations if real_path(location) == location and not location.is_dir())
-    return [ChosenFile(file, checkout.name_of(file)) for file in _not_too_many(files, "--changed")]
+def changed_files(checkout: Checkout, uncommitted: Iterable[str], committed: Iterable[str]) -> list[ChosenFile]:
+    """Takes paths from the root. Committed files fill what room is left, since the working tree carries them all."""
+
+    def plain_files(paths: Iterable[str]) -> Iterator[Path]:
+        # A link, in the file's own place or in a folder's above it, may lead anywhere.
+        locations = (checkout.root / path for path in paths)
+        return (location for location in locations if real_path(location) == location and not location.is_dir())
+
+    files = dict.fromkeys(chain(_not_too_many(plain_files(uncommitted), "--changed"), plain_files(committed)))
+    return [ChosenFile(file, checkout.name_of(file)) for file in islice(files, BUNDLE_FILES)]
 
 
 def ignored_by_git(locations: Iterable[Path]) -> set[Path]:
@@ -64,8 +65,9 @@ def ignored_by_git(locations: Iterable[Path]) -> set[Path]:
 
 
 def _not_too_many(files: Iterable[Path], ref: str) -> list[Path]:
-    if len(found := list(islice(files, _MOST_FILES + 1))) > _MOST_FILES:
-        raise CliError(f"{ref} is over a bundle's limit of {_MOST_FILES:,} files.", "Name fewer.")
+    """The server has the limit too. Looking at each file of a larger selection would only put off its refusal."""
+    if len(found := list(islice(files, BUNDLE_FILES + 1))) > BUNDLE_FILES:
+        raise CliError(f"{ref} is over a bundle's limit of {BUNDLE_FILES:,} files.", "Name fewer.")
     return found
 
 
@@ -99,10 +101,19 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield from _files_in(location)
 
 
-def _matches(checkout: Checkout, pattern: str) -> list[Path]:
+def _matches(checkout: Checkout, pattern: str) -> Iterator[Path]:
     """What git ignores is left out, so that `**/*.js` means the project and not node_modules, unless that is all."""
-    names = glob.glob(os.path.expanduser(pattern), root_dir=checkout.directory, recursive=True)  # noqa: PTH111, PTH207
+    names = glob.iglob(os.path.expanduser(pattern), root_dir=checkout.directory, recursive=True)  # noqa: PTH111, PTH207
     fixed_part = checkout.locate(re.split(r"[^/]*[*?[]", pattern)[0])
-    locations = {real_path(checkout.directory / name) for name in names}
-    files = {file for file in locations if file.is_file() and file.is_relative_to(fixed_part)}
-    return list(files - ignored_by_git(files) or files)
+    seen: set[Path] = set()
+    has_others = False
+    # In growing batches: the caller stops at its limit, and each batch costs a run of git.
+    while batch := list(islice(names, 2 * BUNDLE_FILES + len(seen))):
+        locations = {real_path(checkout.directory / name) for name in batch} - seen
+        files = {file for file in locations if file.is_file() and file.is_relative_to(fixed_part)}
+        seen |= files
+        others = files - ignored_by_git(files)
+        has_others |= bool(others)
+        yield from others
+    if not has_others:
+        yield from seen

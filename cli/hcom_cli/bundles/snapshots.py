@@ -6,8 +6,10 @@ import os
 import re
 import stat
 from datetime import UTC, datetime
+from pathlib import Path
 
 from hcom_cli.bundles.checkout import Checkout, fingerprint
+from hcom_cli.bundles.git import Repository, by_repository
 from hcom_cli.bundles.selection import ChosenFile, ignored_by_git
 from hcom_cli.client import JSON
 from hcom_cli.errors import CliError
@@ -17,17 +19,18 @@ _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Snapshots:
-    def __init__(self, checkout: Checkout, files: list[ChosenFile]) -> None:
+    def __init__(self, checkout: Checkout, files: list[ChosenFile], statuses: dict[str, str]) -> None:
         self.checkout = checkout
         self.locations = {checkout.name_of(file.location): file.location for file in files}
         ignored = ignored_by_git(self.locations.values())
-        statuses = checkout.repository.statuses() if checkout.repository and files else {}
+        omitted = _omitted_by_git(set(self.locations.values()) - ignored)
         self.entries = [
             {
                 "path": path,
                 "given": file.given,
                 "line_ranges": file.line_ranges,
                 "ignored": file.location in ignored,
+                "omitted": omitted.get(file.location, ""),
                 "git_status": statuses.get(path, ""),
                 **_metadata(file),
             }
@@ -56,10 +59,21 @@ class Snapshots:
         return data
 
     def _diffs(self, savable: set[str]) -> dict[str, bytes]:
-        tracked = ("modified", "added", "deleted")
+        tracked = ("modified", "added", "deleted", "conflicted")
         paths = [entry["path"] for entry in self.entries if entry["git_status"] in tracked and entry["path"] in savable]
         repository = self.checkout.repository
         return repository.uncommitted_diffs(paths) if repository else {}
+
+
+def _omitted_by_git(locations: set[Path]) -> dict[Path, str]:
+    """Files that git encrypts, and those that a sparse checkout lacks. Each is judged by its own repository."""
+    omitted = {}
+    for root, paths in by_repository(locations).items():
+        repository = Repository(root)
+        missing = {path for path in paths if not os.path.lexists(root / path)}
+        omitted |= {root / path: why for path, why in repository.stored_elsewhere(paths).items() if why == "encrypted"}
+        omitted |= {root / path: "sparse" for path in repository.outside_sparse_checkout(missing)}
+    return omitted
 
 
 def _metadata(file: ChosenFile) -> JSON:
@@ -79,5 +93,9 @@ def _metadata(file: ChosenFile) -> JSON:
         "size": status.st_size,
         "modified_at": datetime.fromtimestamp(status.st_mtime, UTC).isoformat(),
         "executable": bool(status.st_mode & stat.S_IXUSR),
-        "binary": b"\0" in start and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)),
+        "binary": looks_binary(start),
     }
+
+
+def looks_binary(start: bytes) -> bool:
+    return b"\0" in start and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -1,12 +1,17 @@
 """Moving file contents to and from the server, in batches that keep memory small on both sides."""
 
+from __future__ import annotations
+
 import base64
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from hcom_cli.client import JSON, Client
+from hcom_cli.client import Client
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.files import FileJSON
 
 Item = TypeVar("Item")
 
@@ -21,10 +26,19 @@ def upload_missing(client: Client, contents: dict[str, bytes]) -> None:
         client.post("bundles/contents/", {"contents": [base64.b64encode(data).decode() for data in batch]})
 
 
-def download_copies(client: Client, bundle_id: str, files: list[JSON]) -> Iterator[tuple[JSON, bytes]]:
-    for batch in _batches(files, lambda file: file["size"], "Downloading"):
+def download_copies(client: Client, bundle_id: str, files: list[FileJSON]) -> Iterator[tuple[FileJSON, bytes]]:
+    for batch in _batches(files, lambda file: file["size"] or 0, "Downloading"):
         answer = client.post(f"bundles/{bundle_id}/copies/", {"paths": [file["path"] for file in batch]})
         yield from zip(batch, map(base64.b64decode, answer["contents"]), strict=True)
+
+
+def download_tree_contents(client: Client, bundle_id: str, sizes: dict[str, int]) -> dict[str, bytes]:
+    """`sizes` and the result are by hash."""
+    contents: dict[str, bytes] = {}
+    for batch in _batches(list(sizes), sizes.__getitem__, "Downloading"):
+        answer = client.post(f"bundles/{bundle_id}/tree/contents/", {"hashes": batch})
+        contents |= zip(batch, map(base64.b64decode, answer["contents"]), strict=True)
+    return contents
 
 
 def _batches(items: Sequence[Item], size_of: Callable[[Item], int], activity: str) -> Iterator[list[Item]]:

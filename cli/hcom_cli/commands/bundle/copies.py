@@ -1,3 +1,4 @@
+import re
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -33,12 +34,14 @@ def diff(argv: list[str], name: str | None) -> None:
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
     changes = Bundles(client_for(name)).diff(args.id, args.other)
+    masked = (one["path"] for one in changes if re.search(r"(?m)^[+-].*\[masked\]", one["hunks"] or ""))
+    tell_warnings([f"The diff of {path} has [masked] in place of a credential." for path in masked])
     if args.json:
         print_json(changes)
     elif changes:
         print(diff_text(changes), end="")
     else:
-        tell("No differences.")
+        tell("No differences in the files that it saved.")
 
 
 def restore(argv: list[str], name: str | None) -> None:
@@ -51,6 +54,7 @@ def restore(argv: list[str], name: str | None) -> None:
         parser.error("--to needs a folder")
     done = Bundles(client_for(name)).restore(args.id, args.to, force=args.force)
     tell_warnings([f"{path} has [masked] in place of its credentials." for path in done.masked])
+    tell_warnings([f"{place} keeps your value, and the author's may differ." for place in done.kept_values])
     tell_warnings([f"{path} was not saved: {why}." for path, why in done.not_saved.items()])
     kept = f"; {len(done.already_there)} already there" if done.already_there else ""
     summary = f"Restored {count_text(len(done.written), 'file')} to {args.to}{kept}."

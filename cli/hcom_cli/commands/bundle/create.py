@@ -25,10 +25,11 @@ def create(argv: list[str], name: str | None) -> None:
     parser.add_argument("--for", dest="agent", help="whose transcript the ranges mean, if not yours")
     parser.add_argument("--bundle", metavar="JSON", help="the whole bundle: title, description, refs and extends")
     parser.add_argument("--bundle-file", metavar="PATH", help="the same from a file, or - for stdin")
+    parser.flag("--keep-secrets", help="do not mask tokens and private keys in the title and description")
     parser.flag("--json", help="print bundle_id as JSON")
     args = parser.read(argv)
     bundle = _bundle(parser, args) | ({"agent": args.agent} if args.agent else {})
-    created = Bundles(client_for(name)).create(bundle, changed=args.changed)
+    created = Bundles(client_for(name)).create(bundle, changed=args.changed, keep_secrets=args.keep_secrets)
     inline.tell_warnings(created["warnings"])
     print_json({"bundle_id": created["bundle_id"]}) if args.json else print(created["bundle_id"])
 

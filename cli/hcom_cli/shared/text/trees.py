@@ -2,14 +2,15 @@
 
 from hcom_cli.shared.text.terminal import safe_line
 from hcom_cli.shared.text.wording import count_text
-from hcom_cli.shared.wire.trees import TreeJSON
+from hcom_cli.shared.wire.trees import TreeChangeJSON, TreeJSON
 
 _MOST_NAMED = 10
+_SUBJECT_LENGTH = 200
 
 
 def tree_lines(tree: TreeJSON) -> tuple[str, str]:
     """The line that says whether it is complete and how to apply it, and the details that a budget may drop."""
-    changes = [*(change for commit in tree["commits"] for change in commit["changes"]), *tree["uncommitted"]]
+    changes = all_changes(tree)
     carried = [change["path"] for change in tree["uncommitted"] if not change["omitted"]]
     left_out = list(dict.fromkeys(f"{change['path']} ({change['note']})" for change in changes if change["omitted"]))
     masked = list(dict.fromkeys(change["path"] for change in changes if change["masked"]))
@@ -17,13 +18,26 @@ def tree_lines(tree: TreeJSON) -> tuple[str, str]:
     missing = len(left_out) + tree["unlisted"]
     state = f"incomplete, {count_text(missing, 'file')} left out" if missing else "complete"
     state += f", but for masked values in {count_text(len(masked), 'place')}" if masked and not missing else ""
-    holds = f"{count_text(len(tree['commits']), 'commit')}, {count_text(len(carried), 'uncommitted change')}"
+    holds = counts_text(len(tree["commits"]), len(carried))
     headline = f"Working tree: {state} ({holds}). To get it: hcom bundle apply {tree['bundle_id']}\n"
     commits = [f"{commit['commit_id'][:7]} {commit['subject']}" for commit in reversed(tree["commits"])]
     lists = {"commits": commits, "uncommitted": carried, "left out": left_out, "masked": masked}
-    return headline, "".join(f"  {name}: {_first_of(items)}\n" for name, items in lists.items() if items)
+    return headline, "".join(f"  {name}: {first_of(items)}\n" for name, items in lists.items() if items)
 
 
-def _first_of(items: list[str]) -> str:
+def counts_text(commits: int, uncommitted: int) -> str:
+    return f"{count_text(commits, 'commit')}, {count_text(uncommitted, 'uncommitted change')}"
+
+
+def all_changes(tree: TreeJSON) -> list[TreeChangeJSON]:
+    return [*(change for commit in tree["commits"] for change in commit["changes"]), *tree["uncommitted"]]
+
+
+def first_of(items: list[str]) -> str:
     more = [f"and {len(items) - _MOST_NAMED:,} more"] if len(items) > _MOST_NAMED else []
     return "; ".join([*(safe_line(item, 160) for item in items[:_MOST_NAMED]), *more])
+
+
+def subject_of(commit: str) -> str:
+    """Takes git's own text of a commit."""
+    return commit.partition("\n\n")[2].lstrip().partition("\n")[0][:_SUBJECT_LENGTH]

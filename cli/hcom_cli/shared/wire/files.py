@@ -2,6 +2,8 @@ from typing import NotRequired, TypedDict
 
 from hcom_cli.shared.wire import Time
 
+PATH_LENGTH = 1024
+
 
 class ExcerptJSON(TypedDict):
     first: int

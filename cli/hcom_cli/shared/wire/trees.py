@@ -1,5 +1,7 @@
 from typing import TypedDict
 
+MOST_COMMITS = 1000
+
 
 class TreeChangeJSON(TypedDict):
     """What a path became. With no mode it was deleted; with `omitted` it is named and not carried."""

@@ -1,0 +1,143 @@
+"""Bringing a checkout's files, index and HEAD to an outcome: all of it, or none."""
+
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from hcom_cli.bundles.git import Repository
+from hcom_cli.bundles.tree.merging import Outcome
+from hcom_cli.bundles.tree.plumbing import (
+    SUBMODULE,
+    Difference,
+    Entry,
+    Git,
+    blocking_parent,
+    is_file_or_link,
+    status_of,
+)
+from hcom_cli.shared.atomic import atomic_write
+
+
+class Update:
+    """`pending` is what differs from the outcome, and `in_the_way` is the reader's work that would be lost."""
+
+    def __init__(self, git: Git, outcome: Outcome) -> None:
+        self.git, self.root, self.outcome = git, git.root, outcome
+        empty = git.empty_tree()
+        head, self._id_length = outcome.head or empty, len(empty)
+        self.files = git.differences("diff-tree", head, outcome.tree)[""]
+        self.committed = git.differences("diff-tree", head, outcome.new_head or empty)[""]
+        staged = {one.path: one.new for one in git.differences("diff-index", "--cached", head)[""]}
+        final = {one.path: one.old for one in self.committed} | {one.path: one.new for one in self.files}
+        self._indexed = {one.path: one.old for one in (*self.committed, *self.files)}
+        self._indexed |= {path: entry for path, entry, stage in outcome.conflicts if stage == 2 and path not in final}
+        lost = {
+            path for path in self._indexed.keys() & staged.keys() if path not in final or staged[path] != final[path]
+        }
+        self._indexed |= {path: staged[path] for path in self._indexed.keys() & staged.keys()}
+        working = self._working_entries()
+        self.pending = [one for one in self.files if working[one.path] != one.new]
+        lost |= {one.path for one in self.pending if working[one.path] != one.old}
+        self.in_the_way = sorted(lost.union(self._obstacles()))
+
+    @property
+    def changes_anything(self) -> bool:
+        outcome = self.outcome
+        return bool(self.pending or outcome.conflicts or outcome.merging or outcome.new_head != outcome.head)
+
+    def carry_out(self, to_stage: set[str], message: str) -> None:
+        """`to_stage` has the new files that git is to track. The other uncommitted changes are left unstaged."""
+        git, outcome = self.git, self.outcome
+        with tempfile.TemporaryDirectory(dir=git.own_path("HEAD").parent) as attic, ExitStack() as undo:
+            self._write_files(Path(attic), undo)
+            git.set_entries(self._new_index(to_stage), self._id_length)
+            before = [(path, None, 0) for path, _, _ in outcome.conflicts]
+            undo.callback(
+                git.set_entries,
+                [*before, *((path, entry, 0) for path, entry in self._indexed.items())],
+                self._id_length,
+            )
+            if outcome.merging:
+                for name, text in (("MERGE_MSG", message), ("MERGE_HEAD", f"{outcome.merging}\n")):
+                    undo.callback(git.own_path(name).unlink, missing_ok=True)
+                    with atomic_write(git.own_path(name), mode=0o666) as file:
+                        file.write(text.encode())
+            if outcome.new_head != outcome.head:
+                git.run("update-ref", "-m", "hcom bundle apply", "HEAD", outcome.new_head, outcome.head)
+            undo.pop_all()
+        # The new entries have no times yet, and until they do, `git merge --abort` takes their files for edited.
+        git.run("update-index", "-q", "--unmerged", "--refresh", success=(0, 1, 128))
+
+    def _working_entries(self) -> dict[str, Entry | None]:
+        """What stands at each path that is to change. A submodule, or a sparse checkout's gap, is as in HEAD."""
+        old = {one.path: one.old for one in self.files}
+        present = {path: entry for path, entry in old.items() if is_file_or_link(status_of(self.root, path))}
+        missing = {path for path, entry in old.items() if entry and path not in present}
+        unseen = Repository(self.root).outside_sparse_checkout(missing)
+        unseen |= {path for path in missing if (entry := old[path]) and entry.mode == SUBMODULE}
+        return (
+            dict.fromkeys(old) | {path: old[path] for path in unseen} | self.git.working_entries(present, store=False)
+        )
+
+    def _obstacles(self) -> Iterator[str]:
+        """Files that stand where a folder must go, and those in a folder that stands where a file must."""
+        deleted = {one.path for one in self.pending if not one.new}
+        for path, new in ((one.path, one.new) for one in self.pending if one.new):
+            if (parent := blocking_parent(self.root, path)) and parent not in deleted:
+                yield parent
+            elif (status := status_of(self.root, path)) and not is_file_or_link(status):
+                is_folder = stat.S_ISDIR(status.st_mode)
+                if not is_folder or (new.mode != SUBMODULE and not deleted.issuperset(self._files_in(path))):
+                    yield path
+
+    def _files_in(self, folder: str) -> Iterator[str]:
+        for entry in os.scandir(self.root / folder):
+            path = f"{folder}/{entry.name}"
+            yield from self._files_in(path) if entry.is_dir(follow_symlinks=False) else [path]
+
+    def _write_files(self, attic: Path, undo: ExitStack) -> None:
+        """What is replaced moves to the attic, so that a failure can put back the very same file."""
+        for number, one in enumerate(self.pending):
+            if is_file_or_link(status_of(self.root, one.path)):
+                shutil.move(self.root / one.path, attic / str(number))
+                undo.callback(self._put_back, attic / str(number), one.path)
+        # Where names ignore case, a file that was renamed from `a` to `A` has just gone with `a`.
+        written = {one.path: one.new for one in self.files if one.new and self._is_unwritten(one)}
+        undo.callback(self._remove, list(written))
+        with self.git.scratch_index(written) as git:
+            git.run("checkout-index", "--force", "--all")
+        self._remove([one.path for one in self.pending if not one.new and one.path not in written], files=False)
+
+    def _is_unwritten(self, difference: Difference) -> bool:
+        return not is_file_or_link(status_of(self.root, difference.path))
+
+    def _put_back(self, kept: Path, path: str) -> None:
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(kept, self.root / path)
+
+    def _remove(self, paths: list[str], *, files: bool = True) -> None:
+        """Removes the files, and then the folders that this leaves empty."""
+        for path in paths:
+            with suppress(OSError):
+                if files and is_file_or_link(status_of(self.root, path)):
+                    (self.root / path).unlink()
+            for folder in map(str, (Path(path), *Path(path).parents[:-1])):
+                with suppress(OSError):
+                    # The folder that we stand in stays, as it does with git.
+                    if status_of(self.root, folder) and self.root / folder != Path.cwd():
+                        (self.root / folder).rmdir()
+
+    def _new_index(self, to_stage: set[str]) -> list[tuple[str, Entry | None, int]]:
+        outcome = self.outcome
+        entries = {one.path: one.new for one in self.committed}
+        for one in self.files:
+            if outcome.merging or (one.path in to_stage and not entries.get(one.path, one.old)):
+                entries[one.path] = one.new
+        entries |= {path: None for path, _, _ in outcome.conflicts}
+        # Removals go first, since a folder may take the place of a file.
+        in_order = sorted(entries.items(), key=lambda pair: (pair[1] is not None, pair[0] in to_stage))
+        return [*((path, entry, 0) for path, entry in in_order), *outcome.conflicts]
