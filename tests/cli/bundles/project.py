@@ -21,6 +21,9 @@ class Project:
     def git(self, *arguments, **options):
         return self.machine.run(["git", *IDENTITY, *arguments], cwd=self.root, **options).stdout
 
+    def shell(self, script):
+        return self.machine.shell(script, cwd=self.root).stdout
+
     def write(self, files):
         for name, content in files.items():
             (self.root / name).parent.mkdir(parents=True, exist_ok=True)

@@ -94,3 +94,22 @@ def test_a_file_named_by_its_absolute_path_does_not_lead_the_reader_into_the_aut
     text = project.clone("reader").cat(bundle)
     assert line_of(text, "auth.py").endswith("unchanged")
     assert str(project.root) not in text
+
+
+def test_cat_in_a_partial_clone_fetches_nothing(project, tmp_path):
+    project.git("config", "uploadpack.allowFilter", "true")
+    reader = project.clone("reader", "--filter=blob:none")
+    project.commit("Later", {"auth.py": "later\n"})
+    text = reader.cat(project.create("--files", "auth.py"), env={"GIT_TRACE": str(tmp_path / "trace")})
+    assert "1 commit behind; your clone lacks its commit" in text
+    assert " fetch " not in (tmp_path / "trace").read_text()
+
+
+def test_the_users_log_encoding_and_order_file_change_nothing(project):
+    project.git("config", "i18n.logOutputEncoding", "latin1")
+    project.git("config", "diff.orderFile", "missing")
+    project.write({"NOTES.md": "more\n"})
+    bundle = project.create("--changed")
+    project.commit("Déjà vu", {"NOTES.md": "again\n"})
+    text = project.cat(bundle)
+    assert "Déjà vu" in text and "+more" in text

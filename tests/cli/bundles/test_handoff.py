@@ -1,6 +1,7 @@
 import json
 import shutil
 
+from tests.bundles.making import GITHUB_TOKEN
 from tests.cli.bundles.project import AUTH, Project, line_of
 from tests.support.live import Server
 
@@ -85,3 +86,51 @@ def test_a_handoffs_title_is_only_in_the_summary_that_a_redaction_reaches(server
     own_text, _, summary = nova.inbox()[0]["text"].partition("[Bundle ")
     assert "Leaked words" not in own_text
     assert "Leaked words" in summary
+
+
+def test_changed_takes_what_was_committed_too(server, project):
+    reader = project.clone("reader")
+    project.start_luna()
+    server.agent("nova")
+    project.commit("First step", {"one.py": "one\n"})
+    project.commit("Second step", {"src/app.py": "two\n"})
+    assert "Working tree: 2 commits" in project.hcom(*HANDOFF, "--dry-run").stdout
+    bundle = server.json(*HANDOFF, "--changed", "--json")["bundle_id"]
+    assert "Second step" in reader.cat(bundle)
+    diff = reader.hcom("bundle", "diff", bundle).stdout
+    assert "-one\n" in diff and "-two\n+app\n" in diff
+    without = server.json(*HANDOFF, "--no-tree", "--json")["bundle_id"]
+    assert "carries no working tree" in reader.hcom("bundle", "apply", without, status=1).stderr
+
+
+def test_a_stopped_agents_handoff_is_made_from_its_own_folder_with_or_without_a_target(server, project):
+    reader, nova = project.clone("reader"), server.agent("nova")
+    project.start_luna()
+    project.write({"unfinished.py": "def half(\n"})
+    project.hcom("stop", "luna")
+    bundle = reader.hcom("handoff", "--for", "luna").stdout.strip()
+    assert nova.inbox() == []
+    assert "Fix the token check" in reader.cat(bundle)
+    reader.hcom("handoff", "@nova", "--for", "luna")
+    reader.hcom("bundle", "apply", nova.inbox()[0]["bundle_id"])
+    assert (reader.root / "unfinished.py").read_text() == "def half(\n"
+    assert "--for NAME" in reader.hcom("handoff", status=1).stderr
+
+
+def test_a_handoff_can_be_the_answer_to_a_request(server, project):
+    project.start_luna()
+    nova = server.agent("nova")
+    asked = nova.send("Fix it", ["@luna"], intent="request")["event_id"]
+    project.hcom(*HANDOFF, "--reply-to", asked)
+    (answer,) = nova.inbox()
+    assert answer["intent"] == "inform" and "take over" not in answer["text"]
+    assert list(nova.open_requests()) == list(server.client("luna").open_requests()) == []
+
+
+def test_a_token_in_a_title_is_masked_unless_it_is_to_be_kept(server, project):
+    project.start_luna()
+    nova = server.agent("nova")
+    command = ("handoff", "@nova", "--name", "luna", "--title", GITHUB_TOKEN, "--description", "D")
+    assert "Masked 1 credential in the title" in project.hcom(*command).stderr
+    project.hcom(*command, "--keep-secrets")
+    assert [GITHUB_TOKEN in mail["text"] for mail in nova.inbox()] == [False, True]

@@ -55,3 +55,9 @@ def test_with_no_agent_the_author_is_the_os_user(server):
 
 def test_an_id_from_an_unset_variable_is_called_empty(server):
     assert "id is empty" in server.hcom("bundle", "cat", "", status=1).stderr
+
+
+def test_fenced_or_broken_json_gets_a_plain_cause(project):
+    for text, cause in (('```json\n{"title": "T"}\n```', "Markdown code fence"), ('{"a": 1 "b": 2}', "missing comma")):
+        told = project.hcom("bundle", "create", "--bundle-file", "-", input=text, status=1).stderr
+        assert cause in told and "U+" not in told

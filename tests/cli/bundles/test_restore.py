@@ -87,3 +87,20 @@ def test_restore_tells_a_deleted_file_from_one_that_was_never_there(server, proj
 def test_a_file_that_the_first_bundle_left_out_is_not_passed_off_as_new(project):
     diff = project.hcom("bundle", "diff", project.create(), project.create("--files", "auth.py")).stdout
     assert diff.startswith("# auth.py is only in the second bundle\n--- /dev/null\n")
+
+
+def test_force_never_puts_a_mask_over_a_real_password(project):
+    project.write({"conf.py": "password = 'swordfish'\n\nport = 1\n"})
+    bundle = project.create("--changed")
+    project.write({"conf.py": "password = 'marlin77'\n\nport = 2\n"})
+    told = project.hcom("bundle", "restore", bundle, "--to", ".", "--force").stderr
+    assert (project.root / "conf.py").read_text() == "password = 'marlin77'\n\nport = 1\n"
+    assert "conf.py:1 keeps your value" in told
+
+
+def test_a_diff_with_a_masked_value_is_not_given_to_git_apply(project):
+    project.write({"auth.py": AUTH + "password = 'swordfish'\n", "NOTES.md": "We write [masked] there.\n"})
+    bundle = project.create("--changed")
+    refused = project.hcom("bundle", "file", bundle, "auth.py", "--diff", status=1)
+    assert refused.stdout == "" and "masked value, at auth.py:51" in refused.stderr
+    assert "+We write [masked]" in project.hcom("bundle", "file", bundle, "NOTES.md", "--diff").stdout

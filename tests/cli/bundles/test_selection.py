@@ -4,7 +4,7 @@ import pty
 import termios
 
 from tests.bundles.making import GITHUB_TOKEN, exchange
-from tests.cli.bundles.project import AUTH, Project
+from tests.cli.bundles.project import AUTH, Project, line_of
 
 
 def files_of(project, *flags, **options):
@@ -126,3 +126,14 @@ def test_a_folder_is_taken_up_to_a_thousand_files(project):
     project.write({"many/more": "x"})
     for flags in (["--files", "many"], ["--files", "many/*"], ["--files", "many/*0,many/*[!0]"], ["--changed"]):
         assert "1,000 files" in project.hcom("bundle", "create", "T", "--description", "D", *flags, status=1).stderr
+
+
+def test_a_range_is_kept_when_a_folder_holds_its_file_too(project):
+    assert line_of(project.cat(project.create("--files", ".,auth.py:10-40")), "auth.py").startswith("auth.py:10-40 (")
+
+
+def test_a_file_outside_a_sparse_checkout_is_not_called_missing(project):
+    bundle = project.create("--files", "src/app.py")
+    project.git("sparse-checkout", "set", "docs")
+    assert line_of(project.cat(bundle), "src/app.py").endswith("not compared: outside your sparse checkout")
+    assert "author's sparse checkout" in line_of(project.cat(project.create("--files", "src/app.py")), "src/app.py")
