@@ -68,9 +68,6 @@ class Bundle(models.Model):
         null=True, blank=True, help_text="What its opening needs besides exchanges. Empty if it has none."
     )
     transcript_of = models.CharField(max_length=200, blank=True)
-    # Where the author's transcript ended, so that its next handoff starts there.
-    last_position = models.PositiveIntegerField(default=0)
-    last_step_count = models.PositiveIntegerField(default=0)
     file_count = models.PositiveIntegerField(default=0)
     event_count = models.PositiveIntegerField(default=0)
     exchange_count = models.PositiveIntegerField(default=0)

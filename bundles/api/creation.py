@@ -6,7 +6,8 @@ from bundles import limits
 from bundles.api.bodies import BundleBody, ContentsBody, Count, HandoffBody, HashesBody
 from bundles.filters import BundleFilter
 from bundles.selectors.bundles import bundles_to_present, present_bundle
-from bundles.selectors.drafts import draft_handoff, prepare
+from bundles.selectors.drafts import prepare
+from bundles.selectors.handoff_drafts import draft_handoff
 from bundles.selectors.trees import started_at
 from bundles.services.contents import missing_contents, upload
 from bundles.services.creation import create_bundle, plan_bundle
@@ -21,6 +22,7 @@ from messaging.lib.api.base import Endpoint
 from messaging.lib.api.fields import Body, Text
 from messaging.lib.api.paging import PAGING_PARAMETERS, PageQuery, paginate
 from messaging.lib.api.schema import documented
+from messaging.selectors.agents import find_agent
 from messaging.selectors.transcripts import DETAIL_LEVELS
 
 
@@ -100,11 +102,14 @@ class Prepare(Endpoint):
 
 class _DraftQuery(_DirectoryQuery):
     detail = serializers.ChoiceField(DETAIL_LEVELS, default="full")
+    agent = Text(required=False, help_text="The acting agent if none.")
+    extends = Text(required=False, help_text="The bundle to extend, if not the one that the server would choose.")
 
 
 class HandoffDraft(Endpoint):
     @documented("draft_handoff", answer=TimedDraftJSON, query=_DraftQuery)
     def get(self, request: Request) -> Response:
-        """The refs of all that the acting agent has done since its last bundle, and that bundle's id."""
-        draft = draft_handoff(self.caller, **self.query(_DraftQuery))
-        return Response({**draft, "started_at": started_at(self.caller.acting_agent())})
+        """The bundle that an agent's handoff would extend, and the refs of all its work that this chain lacks."""
+        query = self.query(_DraftQuery)
+        agent = find_agent(self.caller, name) if (name := query.pop("agent", "")) else self.caller.acting_agent()
+        return Response({**draft_handoff(self.caller, agent, **query), "started_at": started_at(agent)})

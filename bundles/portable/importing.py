@@ -9,6 +9,7 @@ import orjson
 from bundles import limits
 from bundles.models import Bundle, BundleCommit, BundleEvent, BundleExchange, BundleFile, Content, Omission
 from bundles.portable.archive import Archive, damaged, parse_json
+from bundles.portable.exchange_shape import ExchangeShape
 from bundles.portable.records import (
     BUNDLE_FIELDS,
     FORMAT,
@@ -19,7 +20,7 @@ from bundles.portable.records import (
     is_same_bundle,
     load_whole,
 )
-from bundles.portable.shapes import ExchangeShape, IndexShape, RecordShape, parse
+from bundles.portable.shapes import IndexShape, RecordShape, parse
 from bundles.refs import assign_exchanges, parse_event_refs, parse_transcript_refs, refs_to_store
 from bundles.selectors.bundles import bundles_to_present
 from bundles.services.contents import Screened, content_of, screen, store_contents
@@ -121,6 +122,7 @@ class _Reader:
             refs=refs_to_store(event_refs, refs.get("files", []), transcript),
             checkout=self._masked(dict(record["checkout"]), mask_secrets),
             tree=tree.facts if record["tree"] else None,
+            opening=record["opening"],
             imported=True,
             **{name: record[name] for name in BUNDLE_FIELDS},
         )

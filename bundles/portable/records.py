@@ -51,6 +51,7 @@ class WholeBundle:
                 "exchanges": [{"position": row.position, "content": row.content_id} for row in self.exchanges],
                 "events": self.events,
                 "tree": self._tree_json(),
+                "opening": bundle.opening,
             }
         )
 

@@ -21,11 +21,9 @@ from bundles.api.bodies import (
 )
 from bundles.models import Omission
 from bundles.portable.archive import damaged
-from messaging.api.transcripts import EditBody
 from messaging.lib.api.errors import handle_exception
 from messaging.lib.api.fields import Body, ListOf, Text
-from messaging.models import ActorKind, EventType
-from messaging.selectors.transcripts import DETAIL_LEVELS
+from messaging.models import ActorKind, EventType, Status
 
 _LARGEST_COLUMN = 2**31 - 1
 _DEEPEST_EVENT_DATA = 8
@@ -44,7 +42,7 @@ _EVENT_TEXTS = (
 )
 
 
-class _TimeText(Text):
+class TimeText(Text):
     def run_validation(self, data: Any = serializers.empty) -> str:
         try:
             when = datetime.fromisoformat(super().run_validation(data))
@@ -91,7 +89,7 @@ class _ExchangeRowShape(Body):
 
 class _EventShape(Body):
     id = Count()
-    timestamp = _TimeText()
+    timestamp = TimeText()
     type = serializers.ChoiceField(EventType.values)
     instance = Text(max_length=200)
     data = serializers.DictField()  # type: ignore[assignment]
@@ -113,6 +111,13 @@ def _is_shallow(value: Any, levels: int) -> bool:
     )
 
 
+class _OpeningShape(Body):
+    handoff = serializers.BooleanField()
+    status = serializers.ChoiceField(Status.values, allow_blank=True)
+    owed = ListOf(child=Count(), max_length=limits.EVENTS)
+    awaited = ListOf(child=Count(), max_length=limits.EVENTS)
+
+
 class RecordShape(Body):
     bundle_id = serializers.RegexField(r"^bundle:[a-f][0-9a-f]{7}\Z")
     extends = Text(allow_null=True)
@@ -129,36 +134,7 @@ class RecordShape(Body):
     exchanges = Items(child=_ExchangeRowShape(), limit=limits.EXCHANGES, things="exchanges")
     events = Items(child=_EventShape(), limit=limits.EVENTS, things="events")
     tree = _TreeShape(allow_null=True, default=None)
-
-
-class _ToolShape(Body):
-    name = Text()
-    is_error = serializers.BooleanField()
-    file = Text(required=False)
-    command = Text(required=False)
-    input = Text(required=False)
-    output = Text(required=False)
-    exit_code = serializers.IntegerField(required=False, min_value=-(2**63), max_value=2**63 - 1)
-
-
-class _ErrorShape(Body):
-    tool = Text()
-    content = Text()
-
-
-class ExchangeShape(Body):
-    position = Count()
-    timestamp = _TimeText()
-    detail = serializers.ChoiceField(DETAIL_LEVELS)
-    user = Text()
-    action = Text()
-    answer = Text(required=False)
-    files = ListOf(child=Text())
-    tools = ListOf(child=_ToolShape())
-    edits = ListOf(child=EditBody(), required=False)
-    errors = ListOf(child=_ErrorShape(), required=False)  # type: ignore[assignment]
-    injected = ListOf(child=Text(), required=False)
-    redacted = serializers.BooleanField()
+    opening = _OpeningShape(allow_null=True, default=None)
 
 
 @cache

@@ -9,7 +9,7 @@ from bundles import limits
 from bundles.models import Bundle, BundleEvent, BundleExchange, BundleFile
 from bundles.refs import Span, TranscriptRef, parse_event_refs, parse_transcript_refs, refs_to_store
 from bundles.selectors.bundles import find_bundle
-from bundles.selectors.drafts import transcript_end
+from bundles.selectors.handoff_drafts import opening_facts
 from bundles.services.contents import Screened
 from bundles.services.matching import freeze_exchanges, match_events
 from bundles.services.snapshots import Snapshot, check_snapshots, freeze_files, screen_inline
@@ -113,13 +113,15 @@ def create_bundle(caller: Caller, plan: BundlePlan, author: Author | None = None
         owner = plan.transcript_agent
         events = match_events(plan.events)
         exchanges = freeze_exchanges(
-            transcript_of(caller, owner) if owner else Exchange.objects.none(), plan.transcript
+            transcript_of(caller, owner) if owner else Exchange.objects.none(), plan.transcript, is_handoff=plan.handoff
         )
         tree = plan.tree or Tree()
         files = freeze_files(caller, plan.snapshots, plan.inline, {change.row.path for change in tree.changes})
         if plan.tree:
             freeze_tree(caller, tree)
         bundle = _new_bundle(plan, author)
+        if plan.handoff or exchanges.rows:
+            bundle.opening = opening_facts(owner, events.ids, is_handoff=plan.handoff)
         bundle.size = len(plan.description.encode()) + events.size + exchanges.size + files.size + tree.size
         limits.check_bytes(events.size + exchanges.size + files.size)
         store_bundle(bundle, author, files.rows, [BundleEvent(event_id=pk) for pk in events.ids], exchanges.rows)
@@ -160,22 +162,20 @@ def _find_parent(typed: str) -> Bundle:
 
 
 def _new_bundle(plan: BundlePlan, author: Author) -> Bundle:
-    last_position, last_step_count = transcript_end(author.agent) if author.agent else (0, 0)
     return Bundle(
         id=_unused_id(),
         title=plan.title,
         description=plan.description,
         created_by=author.name,
         author_kind=author.kind,
-        agent=author.agent,
+        # A handoff that another makes for an agent is that agent's all the same.
+        agent=plan.transcript_agent if plan.handoff else author.agent,
         parent=plan.parent,
         depth=plan.parent.depth + 1 if plan.parent else 1,
         refs=refs_to_store(plan.events, plan.files, plan.transcript),
         checkout=plan.checkout,
         tree=plan.tree.facts if plan.tree else None,
         transcript_of=plan.transcript_agent.name if plan.transcript_agent else "",
-        last_position=last_position,
-        last_step_count=last_step_count,
     )
 
 

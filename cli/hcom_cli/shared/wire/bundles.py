@@ -5,6 +5,7 @@ from hcom_cli.shared.wire.drafts import HandoffDraftJSON
 from hcom_cli.shared.wire.events import EventJSON
 from hcom_cli.shared.wire.files import FileJSON
 from hcom_cli.shared.wire.messages import SentJSON
+from hcom_cli.shared.wire.openings import PointJSON
 from hcom_cli.shared.wire.transcripts import ExchangeJSON
 from hcom_cli.shared.wire.trees import TreeJSON
 
@@ -49,6 +50,8 @@ class RangeJSON(TypedDict):
 
 
 class ExpansionJSON(BundleJSON):
+    # Where the work stands. In a chain, only the last bundle has it.
+    opening: list[PointJSON]
     files: list[FileJSON]
     transcript: list[RangeJSON]
     events: list[EventJSON]
