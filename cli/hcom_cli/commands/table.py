@@ -71,6 +71,7 @@ COMMANDS: dict[str, Command] = {
     "bundle file": Command("bundle.copies:file", "print a saved copy"),
     "bundle diff": Command("bundle.copies:diff", "its saved copies against the working tree, or against another's"),
     "bundle restore": Command("bundle.copies:restore", "write its saved copies into a folder"),
+    "bundle apply": Command("bundle.apply:apply", "rebuild its commits and uncommitted changes in this clone"),
     "bundle export": Command("bundle.copies:export", "write it and its ancestors to one file"),
     "bundle import": Command("bundle.copies:import_", "read such a file into this server", acts=True),
     "handoff": Command("handoff:main", "bundle your latest work and send it as a request", acts=True),
