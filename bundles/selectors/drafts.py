@@ -8,15 +8,14 @@ from pathlib import PurePosixPath
 from django.db.models import QuerySet
 
 from bundles import limits
-from bundles.models import Bundle
 from bundles.refs import Span, spans_of
 from hcom_cli.shared.text.exchanges import said_to_agent
 from hcom_cli.shared.text.terminal import indented
-from hcom_cli.shared.wire.drafts import DraftRefsJSON, HandoffDraftJSON, PreparedJSON
+from hcom_cli.shared.wire.drafts import DraftRefsJSON, PreparedJSON
 from hcom_cli.shared.wire.transcripts import ExchangeJSON
 from messaging.callers import Caller, address
 from messaging.lib.errors import Refused
-from messaging.models import Agent, Delivery, Event, EventType, Message, Step
+from messaging.models import Agent, Delivery, Event, EventType
 from messaging.selectors.agents import find_agent
 from messaging.selectors.events import event_rows, present_events
 from messaging.selectors.transcripts import present_exchanges
@@ -106,55 +105,3 @@ def _create_command(caller: Caller, refs: DraftRefsJSON, other_agent: str | None
     flags += [("--events", ",".join(refs["events"])), *(("--files", value) for value in files)]
     lines = [f'hcom bundle create "{_TITLE}"{identity}', f'--description "{_DESCRIPTION}"']
     return " \\\n  ".join([*lines, *(f"{flag} {shlex.quote(value)}" for flag, value in flags if value)])
-
-
-def draft_handoff(caller: Caller, *, detail: str, directory: str = "") -> HandoffDraftJSON:
-    """The acting agent's exchanges, messages and edits since its last bundle: the latest, if they are too many."""
-    agent = caller.acting_agent()
-    last = agent.bundles.order_by("-event").first()
-    ids, edited = _events_since(agent, last)
-    files, positions = relative_paths(edited, agent, directory), _positions_since(agent, last)
-    counts = (
-        (ids, limits.EVENTS, "events"),
-        (files, limits.FILES, "files"),
-        (positions, limits.EXCHANGES, "exchanges"),
-    )
-    warnings = [f"Only the latest {limit:,} {things} go in." for some, limit, things in counts if len(some) > limit]
-    if last and last.depth == limits.CHAIN_DEPTH:
-        warnings.append(f"The chain of {last.pk} is full, so this bundle starts a new one.")
-        last = None
-    refs: DraftRefsJSON = {
-        "events": event_refs(ids[-limits.EVENTS :]),
-        "files": files[-limits.FILES :],
-        "transcript": [f"{span}:{detail}" for span in spans_of(positions[-limits.EXCHANGES :])],
-    }
-    return {"refs": refs, "extends": last.pk if last else None, "warnings": warnings}
-
-
-def _events_since(agent: Agent, last: Bundle | None) -> tuple[list[int], list[str]]:
-    """The ids of its messages and edits, and the edited paths. Its subagents' edits are its own."""
-    after, most = last.event_id if last else 0, limits.EVENTS + 1
-    recent = recent_events(agent, after, most)
-    editors = [agent.pk, *agent.subagents.values_list("pk", flat=True)]
-    edits = Event.objects.filter(agent__in=editors, is_edit=True, pk__gt=after).order_by("-id")
-    paths = dict(list(edits.values_list("id", "detail")[:most])[::-1])
-    # The message that carried the last bundle is no news.
-    carriers = set(Message.objects.filter(bundle_id=last.pk).values_list("pk", flat=True)) if last else set()
-    return sorted({*recent["messages_to"], *recent["messages_from"], *paths} - carriers), list(paths.values())
-
-
-def _positions_since(agent: Agent, last: Bundle | None) -> range:
-    first = last.last_position if last else 0
-    # A bundle is made in the middle of an exchange. That one goes again if it went on.
-    went_on = last and _steps(agent, first).count() > last.last_step_count
-    return range(first if went_on else first + 1, transcript_end(agent)[0] + 1)
-
-
-def transcript_end(agent: Agent) -> tuple[int, int]:
-    """The position of the agent's last exchange, and how many steps that has so far."""
-    position = agent.exchanges.order_by("-position").values_list("position", flat=True).first() or 0
-    return position, _steps(agent, position).count() if position else 0
-
-
-def _steps(agent: Agent, position: int) -> QuerySet[Step]:
-    return Step.objects.filter(exchange__agent=agent, exchange__position=position)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from bundles.text.opening import TITLE
 from tests.bundles.making import cat, create, fill_log, talk
 
 CHARACTERS = st.sampled_from(["a", "é", "🙂", "\n", "\x1b", "\u202e", "word "])
@@ -66,12 +67,12 @@ def test_the_commands_at_the_end_give_all_that_was_left_out(luna, bundle):
     parts = re.findall(rf"hcom bundle cat {bundle} --part (\S+)\n", fitted)
     recovered = fitted + "".join(cat(luna, bundle, part=part) for part in parts)
     whole = cat(luna, bundle, contents=True)
-    assert set(whole.splitlines()) - set(recovered.splitlines()) <= {"FILES (6)"}
+    assert set(whole.splitlines()) - set(recovered.splitlines()) <= {"FILES (6)", TITLE, f"  Action: (see {TITLE})"}
 
 
 def test_one_huge_exchange_does_not_crowd_out_the_others(luna):
     talk(luna, 1, 3)
-    luna.upload({"exchange": "4", "key": "prompt", "kind": "prompt", "text": "pasted log " * 9000})
+    luna.upload({"exchange": "4", "key": "prompt", "kind": "prompt", "by_user": False, "text": "pasted log " * 9000})
     text = cat(luna, create(luna, transcript=["1-4:detailed"]), budget=600)
     assert all(f"output {number}" in text for number in (1, 2, 3))
     assert text.endswith("--part transcript:4\n")

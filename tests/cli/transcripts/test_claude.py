@@ -155,6 +155,15 @@ def test_a_subagents_edits_go_to_the_exchange_that_started_it(session, stored, t
     assert "by_child" not in str(early)
 
 
+def test_an_older_subagents_file_beside_the_session_is_read_only_if_the_session_names_it(session, stored, tmp_path):
+    for name in ("ours", "theirs"):
+        (child := ClaudeSession(name)).edit(f"/repo/{name}.py")
+        lines = (json.dumps(record | {"isSidechain": True}) for record in child.records)
+        (tmp_path / f"agent-{name}.jsonl").write_text("\n".join(lines))
+    session.call("Task", {}, details={"agentId": "ours"})
+    assert stored()[0]["files"] == ["/repo/ours.py"]
+
+
 @pytest.mark.parametrize(
     ("named", "expected"), [("big.txt", "line\n" * 13_000), ("../../other.txt", "the start")], ids=["own", "other"]
 )

@@ -31,7 +31,8 @@ def ends_turn(record: Record) -> bool:
 
 
 def subagent_files(path: Path, state: State) -> list[Path]:
-    return sorted(path.with_suffix("").glob("subagents/**/agent-*.jsonl"))
+    beside = [path.with_name(name) for name in state.get("subagents", ())]
+    return [*beside, *sorted(path.with_suffix("").glob("subagents/**/agent-*.jsonl"))]
 
 
 def read(record: Record, line: Line, state: State) -> Iterator[Entry]:
@@ -80,6 +81,10 @@ def _after_calls(record: Record, record_id: str, line: Line, state: State) -> It
     if "exchange" not in state:
         return
     yield from results(record, record_id, line, state)
+    # Some versions keep all sessions' subagents in the project's folder.
+    subagent = string(mapping(record.get("toolUseResult")).get("agentId"))
+    if subagent.isalnum() and len(subagent) < 64 and line.path.with_name(name := f"agent-{subagent}.jsonl").is_file():
+        state["subagents"] = sorted({*state.get("subagents", ()), name})
     text = typed(content_of(record))
     if text.startswith(INTERRUPTED):
         yield step(state["exchange"], record_id, "aborted", record)
