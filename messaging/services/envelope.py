@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from messaging import limits
-from messaging.callers import Caller
+from messaging.callers import Author, Caller
 from messaging.lib.errors import Refused
 from messaging.lib.statements import Prepared
 from messaging.models import Event, EventType, Intent, Thread
@@ -27,6 +27,25 @@ class Parent(NamedTuple):
     device_id: str | None
     intent: str
     thread: str | None
+
+    def is_by(self, author: Author) -> bool:
+        return (self.actor, self.actor_kind, self.device_id) == (author.name, author.kind, author.device_id)
+
+
+class Envelope(NamedTuple):
+    parent: Parent | None
+    thread: str | None
+    # None also for a thread that this message will begin.
+    thread_id: int | None
+
+
+def check_envelope(caller: Caller, *, intent: str, reply_to: str | int | None, thread: str | None) -> Envelope:
+    """A reply is in its parent's thread, unless it names another."""
+    parent = None if reply_to is None else find_parent(caller, str(reply_to))
+    if intent == Intent.ACK:
+        check_ack(parent)
+    thread = parent.thread if parent and thread is None else thread
+    return Envelope(parent, thread, None if thread is None else find_open_thread(thread))
 
 
 def parse_intent(typed: str | None) -> str:

@@ -14,6 +14,7 @@ def set_muted(agent: Agent, muted: bool) -> None:
 def set_locked(thread: Thread, locked: bool) -> None:
     with writing():
         Thread.objects.filter(pk=thread.pk).update(locked=locked)
+        wake_on_commit([DELIVERIES])
 
 
 def redact_message(message: Message) -> None:
