@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.real_tools.desk import SCRIPTS
@@ -80,3 +82,20 @@ def test_a_subagent_writes_under_its_own_name_and_its_parent_outlives_it(desk, t
     ]
     assert "Delegate" in desk.model.request_with("parent-note")
     assert tool is CODEX or desk.model.request_with("Subagents cannot use --from")
+
+
+@pytest.mark.parametrize("tool", ALL_TOOLS, ids=lambda tool: tool.name)
+def test_a_resumed_session_adds_its_new_turn_to_the_transcript(desk, tool):
+    def exchanges():
+        return [(one["user"], one["action"]) for one in json.loads(desk.hcom("transcript", "luna", "--json").stdout)]
+
+    desk.model.on("Second task", Reply("Second answer"))
+    desk.model.on("First task", Reply("First answer"))
+    desk.launch_headless(tool, "First task", "--as", "luna")
+    desk.wait_for_status("luna", "stopped")
+    session = desk.hcom("list", "luna", "session_id").stdout.strip()
+    resume = ("exec", "resume", session) if tool is CODEX else ("--resume", session, *tool.headless)
+    desk.run(tool.name, *tool.arguments, *resume, "Second task")
+    desk.wait_for_status("luna", "stopped")
+    desk.wait_for(lambda: not list(desk.home.glob("hcom/uploads/*")))
+    assert exchanges() == [("First task", "First answer"), ("Second task", "Second answer")]

@@ -270,3 +270,23 @@ def test_the_binding_of_a_session_that_its_tool_has_deleted_goes_at_the_next_lau
     old.transcript.unlink()
     new = join("claude", "nova")
     assert [file.stem for file in server.state.glob("sessions/*")] == [new.id]
+
+
+def test_a_subagent_that_works_on_after_a_stop_is_not_sent(server, proxy):
+    write(path := server.cwd / "session.jsonl", "shared-work")
+    (subagents := server.cwd / "session/subagents").mkdir(parents=True)
+
+    def edit(file):
+        result = {"content": [{"type": "tool_result", "tool_use_id": file, "content": "Done"}]}
+        made = {"type": "create", "filePath": f"/{file}", "content": "text", "structuredPatch": []}
+        record = {"type": "user", "isSidechain": True, "uuid": file, "message": result, "toolUseResult": made}
+        with (subagents / "agent-1.jsonl").open("a") as log:
+            print(json.dumps({**record, "timestamp": datetime.now(UTC).isoformat()}), file=log)
+
+    server.hcom("start", "--as", "luna", "--transcript", path)
+    edit("shared.py")
+    server.hcom("events")
+    server.client().stop("luna")
+    edit("private.py")
+    server.hcom("events")
+    assert "shared.py" in proxy.sent and "private" not in proxy.sent
