@@ -61,6 +61,7 @@ class Subscription(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="subscriptions")
     query = models.TextField(help_text="Event filters, as a query string.")
     once = models.BooleanField(default=False)
+    heard_until = models.BigIntegerField(default=0, help_text="It hears only of events with a higher id.")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
