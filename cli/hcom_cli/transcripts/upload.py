@@ -65,13 +65,7 @@ def _upload(client: Client, agent: str, binding: Binding) -> int:
     is_within_stay = share["stay_lasts"] or binding["stay_outlasted"]
     if is_within_stay:
         binding["shared_until"] = binding["measured_at"]
-    masked = 0
-    for number, (start, end) in enumerate(share["ranges"], 1):
-        # The last range is this binding's own. Any others are from earlier names, and their times are not known.
-        is_own = number == len(share["ranges"])
-        if start:
-            _pass_over(agent, binding, start, binding["shared_from"] if is_own else None)
-        masked += _send(client, agent, binding, min(end, binding["size"]), binding["shared_until"] if is_own else None)
+    masked = _send_ranges(client, agent, binding, share["ranges"])
     if binding["is_open"] and is_within_stay:
         return masked
     with editing(agent) as bindings:
@@ -112,6 +106,21 @@ def _digest_of_session(path: Path) -> str:
     return sha256(path.name.encode(errors="replace") + b"\n" + first_line).hexdigest()
 
 
+def _send_ranges(client: Client, agent: str, binding: Binding, ranges: list[list[int]]) -> int:
+    """The last range is this binding's own. Any others were shared under earlier names, at times that are not known."""
+    # A file that is one JSON document is written anew each time, so its past can be cut off only by time.
+    is_cut_by_time = binding["path"].endswith(".json") and any(start for start, _ in ranges)
+    since = binding["shared_from"] if is_cut_by_time else 0
+    masked = 0
+    for number, (start, end) in enumerate(ranges, 1):
+        is_own = number == len(ranges)
+        if start:
+            _pass_over(agent, binding, start, binding["shared_from"] if is_own else None)
+        until = binding["shared_until"] if is_own else None
+        masked += _send(client, agent, binding, min(end, binding["size"]), since, until)
+    return masked
+
+
 def _pass_over(agent: str, binding: Binding, end: int, until: float | None) -> None:
     """What is not shared is read all the same, because a reader carries state from line to line."""
     from hcom_cli.transcripts.session_file import read_new
@@ -122,12 +131,14 @@ def _pass_over(agent: str, binding: Binding, end: int, until: float | None) -> N
         _save_progress(agent, binding)
 
 
-def _send(client: Client, agent: str, binding: Binding, end: int, until: float | None) -> int:
+def _send(client: Client, agent: str, binding: Binding, end: int, since: float, until: float | None) -> int:
+    from hcom_cli.transcripts.entries import seconds_of
     from hcom_cli.transcripts.session_file import read_new
 
     masked = 0
     for entries, cursor in read_new(binding["tool"], binding["path"], binding["cursor"], end, until):
-        if shared := [entry for entry in entries if _step_of(entry) not in binding["withheld"]]:
+        recent = (entry for entry in entries if not since or seconds_of(dict(entry)) >= since)
+        if shared := [entry for entry in recent if _step_of(entry) not in binding["withheld"]]:
             masked += client.upload_transcript(agent, {"entries": shared, "share": binding["key"]})["masked"]
         binding["cursor"] = cursor
         _save_progress(agent, binding)

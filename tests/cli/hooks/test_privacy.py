@@ -277,11 +277,11 @@ def test_a_subagent_that_works_on_after_a_stop_is_not_sent(server, proxy):
     (subagents := server.cwd / "session/subagents").mkdir(parents=True)
 
     def edit(file):
-        result = {"content": [{"type": "tool_result", "tool_use_id": file, "content": "Done"}]}
-        made = {"type": "create", "filePath": f"/{file}", "content": "text", "structuredPatch": []}
-        record = {"type": "user", "isSidechain": True, "uuid": file, "message": result, "toolUseResult": made}
+        call = {"type": "tool_use", "id": file, "name": "Write", "input": {"file_path": f"/{file}", "content": "text"}}
         with (subagents / "agent-1.jsonl").open("a") as log:
-            print(json.dumps({**record, "timestamp": datetime.now(UTC).isoformat()}), file=log)
+            for kind, block in (("assistant", call), ("user", {"type": "tool_result", "tool_use_id": file})):
+                record = {"type": kind, "isSidechain": True, "message": {"content": [block]}}
+                print(json.dumps({**record, "timestamp": datetime.now(UTC).isoformat()}), file=log)
 
     server.hcom("start", "--as", "luna", "--transcript", path)
     edit("shared.py")
@@ -290,3 +290,21 @@ def test_a_subagent_that_works_on_after_a_stop_is_not_sent(server, proxy):
     edit("private.py")
     server.hcom("events")
     assert "shared.py" in proxy.sent and "private" not in proxy.sent
+
+
+def test_a_session_that_is_one_json_document_leaves_out_what_was_done_meanwhile(server, proxy):
+    path, messages = server.cwd / "session.json", []
+
+    def say(text):
+        messages.append({"id": text, "type": "user", "content": text, "timestamp": datetime.now(UTC).isoformat()})
+        path.write_text(json.dumps({"sessionId": "s", "projectHash": "p", "messages": messages}, indent=2))
+
+    say("first-stay")
+    server.hcom("start", "--as", "luna", "--transcript", path)
+    server.hcom("stop", "luna")
+    for number in range(250):
+        say(f"private-{number}")
+    server.hcom("start", "--as", "luna", "--transcript", path)
+    say("second-stay")
+    server.hcom("events")
+    assert stored(server) == ["first-stay", "second-stay"] and "private" not in proxy.sent
