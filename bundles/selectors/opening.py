@@ -48,10 +48,15 @@ def opening_of(bundle: Bundle, seen_from: str | None) -> list[PointJSON]:
     """Empty for a bundle that has no exchanges, or that a release without openings made."""
     if not bundle.opening:
         return []
-    is_handoff = bundle.opening["handoff"]
+    is_handoff, status = bundle.opening["handoff"], bundle.opening["status"]
     turns = _turns(_lineage(bundle) if is_handoff else [bundle])
     points = [*_task_and_words(turns), *_plans(turns), *_todos(turns), *_summary(turns), *_answer(turns)]
-    points += [*_failures(turns), *_questions(turns), *_requests(bundle, seen_from), *_stop(bundle, turns)]
+    points += [
+        *_failures(turns),
+        *_questions(turns),
+        *_requests(bundle, bundle.opening, seen_from),
+        *_stop(bundle, status, turns),
+    ]
     return [*points, *(_edited(turns) if is_handoff else ()), *_unread(turns)]
 
 
@@ -69,10 +74,9 @@ def _turns(bundles: Sequence[Bundle]) -> list[Turn]:
     for bundle in bundles:
         for exchange in frozen[bundle.pk]:
             place = (bundle.transcript_of, bundle.event.device_id), exchange["position"], exchange["timestamp"]
-            # A copy with less detail takes nothing away.
-            copies[place] = (
-                exchange if bundle.opening and bundle.opening["handoff"] else copies.get(place, {}) | exchange
-            )
+            # A range that was chosen with less detail takes nothing away.
+            is_chosen = not (bundle.opening and bundle.opening["handoff"])
+            copies[place] = copies[place] | exchange if is_chosen and place in copies else exchange
     # Machines' clocks differ, so agents take turns as their bundles do. One agent's exchanges can come in any order.
     of_agent = defaultdict(list)
     for owner, position, timestamp in sorted(copies, key=lambda place: (place[1], datetime.fromisoformat(place[2]))):
@@ -94,8 +98,7 @@ def _task_and_words(turns: list[Turn]) -> list[PointJSON]:
         elif exchange.get("mail", "").startswith("[request"):
             tasks.append(turn.point("task", exchange["mail"], "from mail, not from the user"))
         said += [turn.point("words", words["text"], words.get("about", "")) for words in exchange.get("words", ())]
-        last_line = _answer_of(exchange).strip().rpartition("\n")[2]
-        asked = f"asked: {safe_line(last_line, _QUESTION_LENGTH)}" if last_line.rstrip("*_").endswith("?") else ""
+        asked = _closing_question(_answer_of(exchange))
     # "Go on" need be said only once, and where it was last said.
     latest = {
         (point["text"], point["about"]): point for point in said if not tasks or point["text"] != tasks[0]["text"]
@@ -104,6 +107,11 @@ def _task_and_words(turns: list[Turn]) -> list[PointJSON]:
     for task in tasks[:1]:
         task.update({"kind": "task", "about": "in the user's words"} if task["kind"] == "words" else {})
     return [*tasks[:1], *words]
+
+
+def _closing_question(answer: str) -> str:
+    last_sentence = answer.strip().rstrip("*_").rpartition("\n")[2].rpartition(". ")[2]
+    return f"asked: {safe_line(last_sentence, _QUESTION_LENGTH)}" if last_sentence.endswith("?") else ""
 
 
 def _plans(turns: list[Turn]) -> list[PointJSON]:
@@ -170,8 +178,8 @@ def _questions(turns: list[Turn]) -> list[PointJSON]:
     return points
 
 
-def _requests(bundle: Bundle, seen_from: str | None) -> Iterator[PointJSON]:
-    owed, awaited = set(bundle.opening["owed"]), set(bundle.opening["awaited"])
+def _requests(bundle: Bundle, facts: dict[str, Any], seen_from: str | None) -> Iterator[PointJSON]:
+    owed, awaited = set(facts["owed"]), set(facts["awaited"])
     for event in events_of([bundle], seen_from)[bundle.pk] if owed or awaited else ():
         data = event["data"]
         if event["id"] in owed | awaited and not data.get("retracted"):
@@ -180,9 +188,9 @@ def _requests(bundle: Bundle, seen_from: str | None) -> Iterator[PointJSON]:
             yield {"kind": "request", "text": data.get("text", ""), "about": about, "agent": "", "position": None}
 
 
-def _stop(bundle: Bundle, turns: list[Turn]) -> Iterator[PointJSON]:
+def _stop(bundle: Bundle, status: str, turns: list[Turn]) -> Iterator[PointJSON]:
     for turn in turns[-1:]:
-        ended, status = turn.exchange.get("ended"), bundle.opening["status"]
+        ended = turn.exchange.get("ended")
         reasons = [f"Its last turn ended with {ended.rstrip('.')}."] if ended else []
         if status == "active" and not ended and bundle.created_by.partition(":")[0] == bundle.transcript_of:
             reasons.append("It handed the work over itself.")

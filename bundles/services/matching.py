@@ -54,7 +54,8 @@ def freeze_exchanges(
     positions = [position for position, _ in found]
     assigned = assign_exchanges(refs, positions)
     frozen = FrozenExchanges(warnings=_absences("Exchanges", spans, positions))
-    with_secrets, unread = [], []
+    with_secrets = []
+    unread: list[str] = []
     runs = recent_runs(transcript if is_handoff else transcript.filter(position__in=_at_least("detailed", assigned)))
     told = _at_least("full", assigned)
     # A summary tells of all the exchanges before it, so it goes only where all of those do.

@@ -46,9 +46,12 @@ _MARGIN = "    "
 
 def source_of(point: PointJSON, transcript_of: str | None) -> str:
     """Which exchange a point is from, and the few words about it."""
-    agent = "" if point["agent"] == transcript_of else f"{point['agent']} "
-    place = "" if point["position"] is None else f"{agent}#{point['position']}"
-    return safe_line(", ".join(filter(None, [place, point["about"]])))
+    return ", ".join(filter(None, [_place(point, transcript_of), safe_line(point["about"])]))
+
+
+def _place(point: PointJSON, transcript_of: str | None) -> str:
+    agent = "" if point["agent"] == transcript_of else f"{safe_line(point['agent'])} "
+    return "" if point["position"] is None else f"{agent}#{point['position']}"
 
 
 def shorter_forms(text: str, share: int, lay_out: Callable[[str], str]) -> list[tuple[int, str]]:
@@ -76,15 +79,19 @@ def opening_parts(
             continue
         headings = (*section, Heading(f"\n{TITLES[kind]}:\n")) if kind in _LISTED else section
         for point in group:
-            lay_out = _layout_of(point, source_of(point, transcript_of))
+            lay_out = _layout_of(point, transcript_of)
             lower = _lower(point, lay_out, point is group[-1], summary) if for_budget else []
             yield Part("opening", lay_out(point["text"]), headings, lower=lower)
 
 
-def _layout_of(point: PointJSON, source: str) -> Callable[[str], str]:
+def _layout_of(point: PointJSON, transcript_of: str | None) -> Callable[[str], str]:
     """With a margin, so that no line of a text can pass for one of ours."""
-    title = f"{TITLES[point['kind']]} ({source})" if source else TITLES[point["kind"]]
-    start = f"  {source}: " if point["kind"] in _LISTED else f"\n{title}:\n{_MARGIN}"
+    if point["kind"] in _LISTED:
+        about = f"({safe_line(point['about'])})" if point["about"] else ""
+        start = f"  {' '.join(filter(None, [_place(point, transcript_of), about]))}: "
+    else:
+        source = source_of(point, transcript_of)
+        start = f"\n{TITLES[point['kind']]}{f' ({source})' if source else ''}:\n{_MARGIN}"
     return lambda text: f"{start}{indented(text, _MARGIN)}\n"
 
 

@@ -43,12 +43,11 @@ class Repeats:
         if "words" in exchange:
             shown["words"] = [{**words, "text": self._once(words["text"])} for words in exchange["words"]]
         if "plans" in exchange:
-            shown["plans"] = [{**plan, "text": self._once(plan["text"])} for plan in exchange["plans"]]
+            shown["plans"] = [{**plan, "text": self._if_latest(plan["text"], exchange)} for plan in exchange["plans"]]
         if "questions" in exchange:
             shown["questions"] = list(map(self._once, exchange["questions"]))
         if "summary" in exchange:
-            is_wanted = exchange["detail"] == "detailed" or exchange["summary"].strip() in self.printed
-            shown["summary"] = self._once(exchange["summary"]) if is_wanted else "(a later one replaces it)"
+            shown["summary"] = self._if_latest(exchange["summary"], exchange)
         # The opening has the todos as they stand.
         if exchange["detail"] != "detailed":
             shown.pop("todos", None)
@@ -58,6 +57,11 @@ class Repeats:
     def event(self, event: EventJSON) -> EventJSON:
         text = event["data"].get("text", "")
         return event if self._once(text) == text else {**event, "data": {**event["data"], "text": self._once(text)}}
+
+    def _if_latest(self, text: str, exchange: ExchangeJSON) -> str:
+        """A plan or summary that the opening lacks has been replaced, and would mislead."""
+        is_wanted = exchange["detail"] == "detailed" or text.strip() in self.printed
+        return self._once(text) if is_wanted else "(a later one replaces it)"
 
     def _mail(self, mail: str) -> str:
         """Its headers stay, so that each exchange names its senders."""

@@ -6,7 +6,7 @@ A key is left out when there is nothing to say, so that a plain exchange stays s
 import re
 from typing import Any, cast
 
-from hcom_cli.shared.text.notices import HCOM_SPEAKS, MAIL_HEADING
+from hcom_cli.shared.text.notices import HCOM_SPEAKS, MAIL_HEADING, OPENING_PROMPT
 from hcom_cli.shared.text.terminal import safe_line
 from hcom_cli.shared.wire.transcripts import NotesJSON, TodoJSON, WordsJSON
 from messaging.models.transcripts import Exchange, StepKind, StepStatus
@@ -14,7 +14,7 @@ from messaging.models.transcripts import Exchange, StepKind, StepStatus
 StepRow = dict[str, Any]
 
 # Claude Code puts the `rewakeMessage` of our hook before its text.
-_OUR_PROMPTS = (HCOM_SPEAKS, f"hcom: {HCOM_SPEAKS}", MAIL_HEADING)
+_OUR_PROMPTS = (HCOM_SPEAKS, f"hcom: {HCOM_SPEAKS}", MAIL_HEADING, OPENING_PROMPT)
 _TODO = re.compile(r"^(?:\[(\w+)\] )?(.+)$", re.M)
 _QUESTION_LENGTH = 200
 _ERROR_LENGTH = 500

@@ -4,7 +4,7 @@ import pytest
 
 from bundles.models import Bundle
 from bundles.services.redaction import redact_exchange
-from hcom_cli.shared.text.notices import MAIL_HEADING, NUDGE
+from hcom_cli.shared.text.notices import MAIL_HEADING, NUDGE, OPENING_PROMPT
 from hcom_cli.transcripts.session_file import read_new
 from messaging.models import Exchange
 from tests.bundles.making import GITHUB_TOKEN, body, cat, create, exchange, expand, is_stored_anywhere, talk
@@ -162,6 +162,15 @@ def test_a_task_that_came_by_mail_is_not_called_the_users(luna, nova):
     text = cat(luna, hand_off(luna))
     assert f"The task (#1, from mail, not from the user):\n    [request #{request}] nova" in text
     assert (text.count("Review begins"), "User:" in text, NUDGE in text) == (1, False, False)
+
+
+def test_the_prompt_that_starts_codex_is_not_the_task_and_a_short_reply_has_its_question(luna, nova):
+    luna.upload({"exchange": "0", "key": "prompt", "kind": "prompt", "text": OPENING_PROMPT})
+    luna.upload(*exchange(1, "It works. Shall I add a cache?"), *exchange(2))
+    text = cat(luna, hand_off(luna), part="opening")
+    assert "The task (#2, in the user's words):\n    question 1" in text
+    assert "  #3 (asked: Shall I add a cache?): question 2" in text
+    assert "joined" not in text
 
 
 def test_a_small_budget_keeps_the_task_and_the_last_answer_and_no_events(luna, nova):

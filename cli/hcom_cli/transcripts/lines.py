@@ -50,7 +50,8 @@ def lines_of(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
 
 def parse(data: bytes) -> tuple[list[Record], bool]:
     """The line's records, and whether they are all that it holds. Two writers can leave two records on one line."""
-    text, records = data.decode("utf-8-sig", "replace"), []
+    text = data.decode("utf-8-sig", "replace")
+    records: list[Record] = []
     while text := text.strip():
         try:
             record, length = _DECODER.raw_decode(text)

@@ -111,8 +111,13 @@ class _Reading:
         self.memo: dict[str, Any] = {}
 
     def cursor(self) -> Cursor:
-        place = {"offset": self.offset, "checksum": self._checksum_before(self.offset)}
-        return Cursor(**place, state=dict(self.state), damaged=self.damaged, subagents=dict(self.subagents))
+        return Cursor(
+            offset=self.offset,
+            checksum=self._checksum_before(self.offset),
+            state=dict(self.state),
+            damaged=self.damaged,
+            subagents=dict(self.subagents),
+        )
 
     def batches(self, end: float, until: float) -> Iterator[list[Entry]]:
         self.file.seek(self.offset)

@@ -1,6 +1,7 @@
 """The edits that subagents make. Each has a file of its own, of which only the edits are read."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -46,5 +47,6 @@ def _edits(reader: ModuleType, path: Path, done: int, until: float) -> tuple[lis
                 break
             began, reached = began or min(times, default=0), offset + len(data)
             for record, line in located(records, path, offset, data, memo):
-                edits += [entry for entry in reader.read(record, line, state) if entry.get("edits") and reached > done]
+                with suppress(RecursionError):
+                    edits += [one for one in reader.read(record, line, state) if one.get("edits") and reached > done]
     return edits, began or until, reached
