@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from zlib import crc32
 
-from hcom_cli.transcripts.entries import MAX_FIELD, Record
+from hcom_cli.transcripts.entries import MAX_FIELD, Record, State
 
+_OPEN_CALLS = 50
 _DECODER = json.JSONDecoder()
 
 
@@ -32,10 +33,20 @@ class Line:
                     return
                 yield from located(parse(data)[0], self.path, offset, data, self.memo)
 
-    def records_at(self, offset: int) -> list[Record]:
+    def open_call(self, key: str, state: State) -> None:
+        """Note a call in this line. Its arguments can be a whole file, so the cursor holds only where they are."""
+        kept = list(state.get("calls", {}).items())[-_OPEN_CALLS:]
+        state["calls"] = dict([*kept, (key, [state["exchange"], self.offset])])
+
+    def close_call(self, key: str, state: State) -> tuple[str, list[Record]]:
+        """For a result in this line: its call's exchange, and the records of the call's line if that is known."""
+        state["calls"] = calls = dict(state.get("calls", {}))
+        if key not in calls:
+            return state["exchange"], []
+        exchange, offset = calls.pop(key)
         with self.path.open("rb") as file:
             file.seek(offset)
-            return parse(file.readline())[0]
+            return exchange, parse(file.readline())[0]
 
 
 def lines_of(file: BinaryIO) -> Iterator[tuple[int, bytes]]:

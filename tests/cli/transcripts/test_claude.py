@@ -38,6 +38,18 @@ def test_all_that_the_user_typed_is_kept_at_every_level(session, stored, detail)
     assert "questions" not in exchange
 
 
+def test_a_local_command_before_the_first_prompt_is_kept_and_takes_no_number(luna, tmp_path):
+    session = ClaudeSession()
+    session.add(
+        "system",
+        subtype="local_command",
+        content="<command-name>/add-dir</command-name><command-args>../api</command-args>",
+    )
+    session.user("Fix the login")
+    [exchange] = read_back(luna, "claude", session.write(tmp_path))
+    assert (exchange["user"], words(exchange)) == ("Fix the login", ["/add-dir ../api"])
+
+
 def test_what_was_typed_ahead_is_kept_once_unless_it_was_taken_back(session, stored):
     session.queue("enqueue", "joins the turn")
     session.queue("remove", "joins the turn")

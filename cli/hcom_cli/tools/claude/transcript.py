@@ -51,6 +51,11 @@ def read(record: Record, line: Line, state: State) -> Iterator[Entry]:
             yield from _attachment(record, record_id, state)
         case "queue-operation":
             yield from queue.operate(record, line.id, state)
+        case "system" if record.get("subtype") == "local_command":
+            _slash_command(record, record_id, string(record.get("content")), state)
+    if "exchange" in state:
+        for command in state.pop("local_commands", ()):
+            yield command | {"exchange": state["exchange"], "key": command["exchange"], "kind": "words"}
 
 
 def _user(record: Record, record_id: str, line: Line, state: State) -> Iterator[Entry]:
@@ -58,12 +63,8 @@ def _user(record: Record, record_id: str, line: Line, state: State) -> Iterator[
     text = typed(content)
     if any(block.get("type") == "tool_result" for block in mappings(content)):
         yield from _after_calls(record, record_id, line, state)
-    elif is_command(text):
-        # A slash command is an exchange only if the model goes on to answer it: /review is one, /model is not.
-        words = f"{tagged(text, 'command-name')} {tagged(text, 'command-args')}".strip()
-        state["command"] = step(record_id, "prompt", "prompt", record, words)
-    elif text.startswith("<local-command-stdout>"):
-        yield from _local_command(record, state)
+    elif is_command(text) or text.startswith("<local-command-stdout>"):
+        _slash_command(record, record_id, text, state)
     elif text.startswith("<bash-"):
         yield from _shell(record, record_id, text, state)
     elif record.get("isCompactSummary"):
@@ -92,11 +93,18 @@ def _after_calls(record: Record, record_id: str, line: Line, state: State) -> It
         yield step(state["exchange"], record_id, "words", record, text)
 
 
-def _local_command(record: Record, state: State) -> Iterator[Entry]:
-    """The model never answers these, but what follows the name, as in `/compact keep the API`, is the user's."""
-    command = state.pop("command", None)
-    if command and " " in command.get("text", "") and "exchange" in state:
-        yield step(state["exchange"], command["exchange"], "words", record, command["text"])
+def _slash_command(record: Record, record_id: str, text: str, state: State) -> None:
+    """A command, or its output. It is an exchange only if the model goes on to answer it: /review is, /model is not."""
+    _close_command(state)
+    if is_command(text):
+        words = f"{tagged(text, 'command-name')} {tagged(text, 'command-args')}".strip()
+        state["command"] = step(record_id, "prompt", "prompt", record, words)
+
+
+def _close_command(state: State) -> None:
+    """The model did not answer it, but what follows its name, as in `/compact keep the API`, is the user's."""
+    if " " in (command := state.pop("command", {})).get("text", ""):
+        state["local_commands"] = [*state.get("local_commands", ()), command]
 
 
 def _shell(record: Record, record_id: str, text: str, state: State) -> Iterator[Entry]:
@@ -117,7 +125,7 @@ def _prompt(record: Record, record_id: str, text: str, by_user: bool) -> Entry:
 
 def _open_exchange(prompt: Entry, state: State) -> Iterator[Entry]:
     yield from queue.arrived(prompt.get("text", ""), state)
-    state.pop("command", None)
+    _close_command(state)
     state["exchange"] = prompt["exchange"]
     yield prompt
 
@@ -128,7 +136,7 @@ def _assistant(record: Record, record_id: str, line: Line, state: State) -> Iter
     if is_filler and text_of(content_of(record)).startswith("No response requested"):
         return
     if "command" in state:
-        yield from _open_exchange(state["command"], state)
+        yield from _open_exchange(state.pop("command"), state)
     exchange = state.setdefault("exchange", record_id)
     if (text := text_of(content_of(record))).strip():
         yield step(

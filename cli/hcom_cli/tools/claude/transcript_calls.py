@@ -28,14 +28,13 @@ from hcom_cli.transcripts.entries import (
 from hcom_cli.transcripts.lines import Line, saved_text
 
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
-_OPEN_CALLS = 50
 _REFUSAL = re.compile(r"The user doesn't want to (?:.*?(?:the user said|reason for the rejection):(.*))?", re.S)
 
 
 def calls(record: Record, record_id: str, line: Line, state: State) -> Iterator[Entry]:
     for block in _blocks(record, "tool_use"):
         call = step(state["exchange"], string(block.get("id")) or f"{record_id}-tool", "tool", record)
-        _remember(call["key"], line, state)
+        line.open_call(call["key"], state)
         arguments = dict(mapping(block.get("input")))
         plan = string(arguments.pop("plan", "")) if block.get("name") == "ExitPlanMode" else ""
         yield describe_call(call, block.get("name"), arguments)
@@ -68,7 +67,7 @@ def subagent_edits(record: Record, line: Line, state: State) -> Iterator[Entry]:
     inner = _unwrapped(record)
     for block in _blocks(inner, "tool_use"):
         if block.get("name") in _EDITORS:
-            _remember(string(block.get("id")), line, state)
+            line.open_call(string(block.get("id")), state)
     for block in _blocks(inner, "tool_result"):
         key = string(block.get("tool_use_id"))
         exchange, name, arguments = _recall(key, line, state)
@@ -86,20 +85,10 @@ def _blocks(record: Record, kind: str) -> list[Record]:
     return [block for block in mappings(content_of(record)) if block.get("type") == kind]
 
 
-def _remember(key: str, line: Line, state: State) -> None:
-    """A call's arguments can be a whole file, so the cursor holds only where they are."""
-    state["calls"] = dict(
-        [*list(state.get("calls", {}).items())[-_OPEN_CALLS:], (key, [state["exchange"], line.offset])]
-    )
-
-
 def _recall(key: str, line: Line, state: State) -> tuple[str, str, Record]:
     """The exchange, name and arguments of the call that a result is for."""
-    state["calls"] = open_calls = dict(state.get("calls", {}))
-    if key not in open_calls:
-        return state["exchange"], "", {}
-    exchange, offset = open_calls.pop(key)
-    blocks = (block for record in line.records_at(offset) for block in _blocks(_unwrapped(record), "tool_use"))
+    exchange, records = line.close_call(key, state)
+    blocks = (block for record in records for block in _blocks(_unwrapped(record), "tool_use"))
     call = next((block for block in blocks if block.get("id") == key), {})
     return exchange, string(call.get("name")), mapping(call.get("input"))
 

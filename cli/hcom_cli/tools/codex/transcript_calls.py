@@ -24,7 +24,6 @@ from hcom_cli.transcripts.entries import (
 )
 from hcom_cli.transcripts.lines import Line
 
-_OPEN_CALLS = 50
 _PATCHED_FILE = re.compile(
     r"^\*\*\* (?:Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?((?:(?!\*\*\* ).*\n)*)", re.M
 )
@@ -38,8 +37,7 @@ def read_call(payload: Record, record: Record, line: Line, state: State) -> Iter
     call = step(state["exchange"], string(payload.get("call_id")) or line.id, "tool", record)
     name, arguments = _name_and_arguments(payload)
     if state.get("legacy") or name == "request_user_input":
-        open_calls = list(state.get("calls", {}).items())[-_OPEN_CALLS:]
-        state["calls"] = dict([*open_calls, (call["key"], [call["exchange"], line.offset])])
+        line.open_call(call["key"], state)
     if state.get("legacy"):
         yield describe_call(call, name, arguments)
     if name == "update_plan":
@@ -51,12 +49,11 @@ def read_call(payload: Record, record: Record, line: Line, state: State) -> Iter
 
 
 def read_output(payload: Record, record: Record, line: Line, state: State) -> Iterator[Entry]:
-    key, open_calls = string(payload.get("call_id")), dict(state.get("calls", {}))
-    if key not in open_calls:
+    key = string(payload.get("call_id"))
+    exchange, records = line.close_call(key, state)
+    if not records:
         return
-    exchange, offset = open_calls.pop(key)
-    state["calls"] = open_calls
-    payloads = (mapping(one.get("payload", one)) for one in line.records_at(offset))
+    payloads = (mapping(one.get("payload", one)) for one in records)
     name, arguments = _name_and_arguments(next((one for one in payloads if one.get("call_id") == key), {}))
     entry = step(exchange, key, "tool", record)
     text = text_of(payload.get("output")) or string(mapping(payload.get("output")).get("content"))
