@@ -180,3 +180,30 @@ def test_any_odd_value_gives_a_refusal_or_a_readable_bundle(luna, export, data):
     if row.get("content") == name:
         row["content"] = edited.add(exchange)
     is_refused_or_readable(luna, edited.written())
+
+
+def test_a_working_tree_travels_and_what_an_export_brings_is_masked(luna):
+    commit = {"commit_id": "a" * 40, "parents": [], "text": "tree 0\n\nFix\n", "changes": [{"path": "a", "mode": ""}]}
+    changes = [{"path": "b", "mode": "100755", "text": "b\n"}, {"path": "c.png", "mode": "100644", "base64": "AP8="}]
+    bundle = create(luna, tree={"head": "a" * 40, "commits": [commit], "uncommitted": changes})
+    tree, export = luna.get(f"bundles/{bundle}/tree/"), Export(luna.call("GET", f"bundles/{bundle}/export/").content)
+    forget_bundles()
+    luna.post("bundles/import/", export.data)
+    assert luna.get(f"bundles/{bundle}/tree/") == tree
+    forget_bundles()
+    (record,), leaked = export.records, export.add(GITHUB_TOKEN.encode())
+    record["title"], record["tree"]["commits"][0]["content"] = GITHUB_TOKEN, leaked
+    record["tree"]["uncommitted"][0] |= {"content": leaked, "sha256": leaked}
+    assert luna.post("bundles/import/", export.written())["masked"] == 3
+    assert not is_stored_anywhere(GITHUB_TOKEN)
+
+
+def test_a_version_1_export_imports_even_with_a_file_that_now_counts_as_secret(luna, export):
+    export.index["version"] = 1
+    for record in export.records:
+        del record["tree"], record["opening"]
+    assert luna.post("bundles/import/", export.written())["imported"] == []
+    forget_bundles()
+    export.records[0]["files"][0]["path"] = ".dev.vars"
+    parent, _ = luna.post("bundles/import/", export.written())["imported"]
+    assert ".dev.vars (1 line, 4 B) [not saved: a key or .env file]" in cat(luna, parent)

@@ -50,7 +50,7 @@ def changed_files(checkout: Checkout, uncommitted: Iterable[str], committed: Ite
     def plain_files(paths: Iterable[str]) -> Iterator[Path]:
         # A link, in the file's own place or in a folder's above it, may lead anywhere.
         locations = (checkout.root / path for path in paths)
-        return (location for location in locations if real_path(location) == location and not location.is_dir())
+        return (one for one in locations if real_path(one) == one and not (one.is_symlink() or one.is_dir()))
 
     files = dict.fromkeys(chain(_not_too_many(plain_files(uncommitted), "--changed"), plain_files(committed)))
     return [ChosenFile(file, checkout.name_of(file)) for file in islice(files, BUNDLE_FILES)]

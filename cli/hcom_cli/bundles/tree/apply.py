@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from hcom_cli.bundles.git import Repository
 from hcom_cli.bundles.tree.author import AuthorsCheckout
@@ -67,7 +68,7 @@ def apply_tree(
         rebuilt = Rebuild(git, tree, present, fetch(_contents_needed(tree, present)), AuthorsCheckout(origin))
         message = f"Merge {tree['bundle_id']}\n"
         head = _starting_point(tree, present) if worktree else _head_at_rest(git)
-        if not worktree and _was_applied_and_built_on(git, tree, head):
+        if not worktree and _was_applied_and_built_on(git, tree, head, rebuilt.tip):
             applied.notes.append(
                 f"It was applied here before, and its files have been committed since. {WORKTREE_HINT}"
             )
@@ -87,7 +88,8 @@ def apply_tree(
         applied.changed = update.changes_anything or bool(worktree)
         if update.changes_anything and not dry_run:
             update.carry_out({one["path"] for one in tree["uncommitted"] if not one["untracked"]}, message)
-            git.run("update-ref", _mark(tree), outcome.new_head or rebuilt.work, success=(0, 1, 128))
+            with suppress(OSError):
+                _mark(git, tree).write_text(outcome.new_head)
             applied.notes += _notes_on_files(git, update)
     return applied
 
@@ -138,15 +140,15 @@ def _head_at_rest(git: Git) -> str:
     return git.commit_named("HEAD")
 
 
-def _mark(tree: TreeJSON) -> str:
-    """The ref that says where HEAD stood once the bundle was applied in this checkout."""
-    return f"refs/worktree/hcom/{tree['bundle_id'].removeprefix('bundle:')}"
+def _mark(git: Git, tree: TreeJSON) -> Path:
+    """The file that says where HEAD stood once the bundle was applied in this checkout."""
+    return git.own_folder / f"hcom-applied-{quote(tree['bundle_id'].removeprefix('bundle:'), safe='')}"
 
 
-def _was_applied_and_built_on(git: Git, tree: TreeJSON, head: str) -> bool:
+def _was_applied_and_built_on(git: Git, tree: TreeJSON, head: str, tip: str) -> bool:
     """Git knows commits that it has merged. Uncommitted changes that were applied, and then edited, it would redo."""
-    mark = git.commit_named(_mark(tree))
-    if not (mark and head and git.merge_base(mark, head) == mark):
+    mark = git.commit_named(_mark(git, tree).read_text()) if _mark(git, tree).exists() else ""
+    if not (mark and head and all(git.merge_base(commit, head) == commit for commit in (mark, tip) if commit)):
         return False
     later = git.run("rev-list", "--first-parent", "--no-merges", f"{mark}..{head}", "--")
     touched = {one.path for some in git.differences("diff-tree", "--stdin", feed=later).values() for one in some}

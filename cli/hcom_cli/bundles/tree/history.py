@@ -34,7 +34,7 @@ def choose_commits(git: Git, head: str, started_at: datetime, since: str | None)
 
 def _was_written_before(git: Git, commit: str, moment: float) -> bool:
     """A commit's own time is in whole seconds. That of its file is finer, until git packs it."""
-    file = git.own_path("objects") / commit[:2] / commit[2:]
+    file = git.common_folder / "objects" / commit[:2] / commit[2:]
     return file.exists() and file.stat().st_mtime < moment
 
 

@@ -7,9 +7,11 @@ import stat
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from hcom_cli.bundles.checkout import real_path
 from hcom_cli.bundles.git import nul_separated, run_git
 
 SUBMODULE = "160000"
@@ -39,7 +41,7 @@ class Git:
         self, root: Path, settings: Mapping[str, str] | None = None, variables: Mapping[str, str] | None = None
     ) -> None:
         self.root = root
-        self.settings = {"core.hooksPath": os.devnull, "core.fsmonitor": "false", **(settings or {})}
+        self.settings = {"core.hooksPath": os.devnull, **(settings or {})}
         self.variables = {"GIT_NO_REPLACE_OBJECTS": "1", **(variables or {})}
 
     def run(self, *arguments: str, feed: bytes = b"", success: Collection[int] = (0,)) -> bytes:
@@ -65,16 +67,22 @@ class Git:
     def merge_base(self, one: str, other: str) -> str:
         return self.text("merge-base", one, other, success=(0, 1))
 
-    def own_path(self, name: str) -> Path:
-        """Where git keeps this file of its own."""
-        return self.root / self.text("rev-parse", "--git-path", name)
+    @cached_property
+    def own_folder(self) -> Path:
+        """Where git keeps this checkout's HEAD and index."""
+        return real_path(self.root / self.text("rev-parse", "--git-dir"))
+
+    @cached_property
+    def common_folder(self) -> Path:
+        """Where git keeps what all worktrees share."""
+        return real_path(self.root / self.text("rev-parse", "--git-common-dir"))
 
     def unfinished_operation(self) -> str:
-        folder = self.own_path("HEAD").parent
         marks = {"MERGE_HEAD": "merge", "rebase-merge": "rebase", "rebase-apply": "rebase"}
         marks |= {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
-        return next((operation for mark, operation in marks.items() if (folder / mark).exists()), "")
+        return next((operation for mark, operation in marks.items() if (self.own_folder / mark).exists()), "")
 
+    @cached_property
     def empty_tree(self) -> str:
         return self.text("hash-object", "-t", "tree", "--stdin")
 
@@ -111,9 +119,9 @@ class Git:
                 found[commit := field] = []
         return found
 
-    def set_entries(self, entries: Iterable[tuple[str, Entry | None, int]], id_length: int) -> None:
+    def set_entries(self, entries: Iterable[tuple[str, Entry | None, int]]) -> None:
         """Puts each path in the index at its stage, or takes it out."""
-        nothing = Entry("0", "0" * id_length)
+        nothing = Entry("0", "0" * len(self.empty_tree))
         lines = (f"{' '.join(entry or nothing)} {stage}\t{path}" for path, entry, stage in entries)
         self.run("update-index", "-z", "--index-info", feed=nul_separated(lines))
 
@@ -127,7 +135,7 @@ class Git:
         plain = dict.fromkeys(("core.sparseCheckout", "core.splitIndex", "core.ignoreStat", "core.safecrlf"), "false")
         with tempfile.TemporaryDirectory() as folder:
             git = Git(self.root, self.settings | plain, self.variables | {"GIT_INDEX_FILE": f"{folder}/index"})
-            git.set_entries(((path, entry, 0) for path, entry in entries.items()), 0)
+            git.set_entries(((path, entry, 0) for path, entry in entries.items()))
             yield git
 
     @contextmanager
@@ -135,7 +143,7 @@ class Git:
         """Reads the clone's objects, and writes new ones where they are thrown away."""
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "info").mkdir()
-            Path(folder, "info", "alternates").write_bytes(os.fsencode(self.own_path("objects")))
+            Path(folder, "info", "alternates").write_bytes(os.fsencode(self.common_folder / "objects"))
             yield Git(self.root, self.settings, self.variables | {"GIT_OBJECT_DIRECTORY": folder})
 
     def working_entries(self, paths: Mapping[str, Entry | None], *, store: bool) -> dict[str, Entry]:

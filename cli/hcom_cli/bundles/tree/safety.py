@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from hcom_cli.bundles.checkout import real_path
 from hcom_cli.bundles.tree.plumbing import Entry, Git
 from hcom_cli.errors import CliError
 
@@ -33,14 +32,13 @@ def guarded_git(root: Path, changes: list[TreeChangeJSON]) -> Git:
 
 def check_paths(git: Git, changes: list[TreeChangeJSON]) -> None:
     """Git knows every spelling of `..` and `.git`, and keeps such a path out of an index."""
-    any_id = git.empty_tree()
+    any_id = git.empty_tree
     # Each is in a folder of its own, so that a file of one commit cannot displace a folder of another.
     numbered = {f"{number}/{one['path']}": Entry(one["mode"] or "100644", any_id) for number, one in enumerate(changes)}
     with git.scratch_index(numbered) as scratch:
         refused = {name.partition("/")[2] for name in numbered.keys() - scratch.entries().keys()}
     # A repository's own folder can lie in its checkout under another name than .git.
-    own = real_path(git.root / git.text("rev-parse", "--git-common-dir"))
-    refused |= {one["path"] for one in changes if (git.root / one["path"]).is_relative_to(own)}
+    refused |= {one["path"] for one in changes if (git.root / one["path"]).is_relative_to(git.common_folder)}
     refused |= {one["path"] for one in changes if one["path"].endswith("/")}
     if refused:
         raise CliError(

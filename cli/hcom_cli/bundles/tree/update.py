@@ -12,7 +12,6 @@ from hcom_cli.bundles.git import Repository
 from hcom_cli.bundles.tree.merging import Outcome
 from hcom_cli.bundles.tree.plumbing import (
     SUBMODULE,
-    Difference,
     Entry,
     Git,
     blocking_parent,
@@ -27,8 +26,8 @@ class Update:
 
     def __init__(self, git: Git, outcome: Outcome) -> None:
         self.git, self.root, self.outcome = git, git.root, outcome
-        empty = git.empty_tree()
-        head, self._id_length = outcome.head or empty, len(empty)
+        empty = git.empty_tree
+        head = outcome.head or empty
         self.files = git.differences("diff-tree", head, outcome.tree)[""]
         self.committed = git.differences("diff-tree", head, outcome.new_head or empty)[""]
         staged = {one.path: one.new for one in git.differences("diff-index", "--cached", head)[""]}
@@ -52,19 +51,15 @@ class Update:
     def carry_out(self, to_stage: set[str], message: str) -> None:
         """`to_stage` has the new files that git is to track. The other uncommitted changes are left unstaged."""
         git, outcome = self.git, self.outcome
-        with tempfile.TemporaryDirectory(dir=git.own_path("HEAD").parent) as attic, ExitStack() as undo:
+        with tempfile.TemporaryDirectory(dir=git.own_folder) as attic, ExitStack() as undo:
             self._write_files(Path(attic), undo)
-            git.set_entries(self._new_index(to_stage), self._id_length)
+            git.set_entries(self._new_index(to_stage))
             before = [(path, None, 0) for path, _, _ in outcome.conflicts]
-            undo.callback(
-                git.set_entries,
-                [*before, *((path, entry, 0) for path, entry in self._indexed.items())],
-                self._id_length,
-            )
+            undo.callback(git.set_entries, [*before, *((path, entry, 0) for path, entry in self._indexed.items())])
             if outcome.merging:
                 for name, text in (("MERGE_MSG", message), ("MERGE_HEAD", f"{outcome.merging}\n")):
-                    undo.callback(git.own_path(name).unlink, missing_ok=True)
-                    with atomic_write(git.own_path(name), mode=0o666) as file:
+                    undo.callback((git.own_folder / name).unlink, missing_ok=True)
+                    with atomic_write((git.own_folder / name), mode=0o666) as file:
                         file.write(text.encode())
             if outcome.new_head != outcome.head:
                 git.run("update-ref", "-m", "hcom bundle apply", "HEAD", outcome.new_head, outcome.head)
@@ -75,7 +70,7 @@ class Update:
     def _working_entries(self) -> dict[str, Entry | None]:
         """What stands at each path that is to change. A submodule, or a sparse checkout's gap, is as in HEAD."""
         old = {one.path: one.old for one in self.files}
-        present = {path: entry for path, entry in old.items() if is_file_or_link(status_of(self.root, path))}
+        present = {path: entry for path, entry in old.items() if self._has_file(path)}
         missing = {path for path, entry in old.items() if entry and path not in present}
         unseen = Repository(self.root).outside_sparse_checkout(missing)
         unseen |= {path for path in missing if (entry := old[path]) and entry.mode == SUBMODULE}
@@ -102,34 +97,36 @@ class Update:
     def _write_files(self, attic: Path, undo: ExitStack) -> None:
         """What is replaced moves to the attic, so that a failure can put back the very same file."""
         for number, one in enumerate(self.pending):
-            if is_file_or_link(status_of(self.root, one.path)):
+            if self._has_file(one.path):
                 shutil.move(self.root / one.path, attic / str(number))
                 undo.callback(self._put_back, attic / str(number), one.path)
         # Where names ignore case, a file that was renamed from `a` to `A` has just gone with `a`.
-        written = {one.path: one.new for one in self.files if one.new and self._is_unwritten(one)}
+        written = {one.path: one.new for one in self.files if one.new and not self._has_file(one.path)}
         undo.callback(self._remove, list(written))
         with self.git.scratch_index(written) as git:
             git.run("checkout-index", "--force", "--all")
-        self._remove([one.path for one in self.pending if not one.new and one.path not in written], files=False)
+        self._remove_empty_folders([one.path for one in self.pending if not one.new])
 
-    def _is_unwritten(self, difference: Difference) -> bool:
-        return not is_file_or_link(status_of(self.root, difference.path))
+    def _has_file(self, path: str) -> bool:
+        return is_file_or_link(status_of(self.root, path))
 
     def _put_back(self, kept: Path, path: str) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.move(kept, self.root / path)
 
-    def _remove(self, paths: list[str], *, files: bool = True) -> None:
-        """Removes the files, and then the folders that this leaves empty."""
+    def _remove(self, paths: list[str]) -> None:
         for path in paths:
             with suppress(OSError):
-                if files and is_file_or_link(status_of(self.root, path)):
+                if self._has_file(path):
                     (self.root / path).unlink()
-            for folder in map(str, (Path(path), *Path(path).parents[:-1])):
-                with suppress(OSError):
-                    # The folder that we stand in stays, as it does with git.
-                    if status_of(self.root, folder) and self.root / folder != Path.cwd():
-                        (self.root / folder).rmdir()
+        self._remove_empty_folders(paths)
+
+    def _remove_empty_folders(self, paths: list[str]) -> None:
+        """Those at these paths and above them. The one that we stand in stays, as it does with git."""
+        for folder in (folder for path in map(Path, paths) for folder in (path, *path.parents[:-1])):
+            with suppress(OSError):
+                if status_of(self.root, folder.as_posix()) and self.root / folder != Path.cwd():
+                    (self.root / folder).rmdir()
 
     def _new_index(self, to_stage: set[str]) -> list[tuple[str, Entry | None, int]]:
         outcome = self.outcome

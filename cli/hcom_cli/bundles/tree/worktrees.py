@@ -6,18 +6,13 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from hcom_cli.bundles.checkout import real_path
 from hcom_cli.bundles.git import find_root
 from hcom_cli.bundles.tree.plumbing import Git
 from hcom_cli.errors import CliError
 
 
 def is_worktree_of(folder: Path, root: Path) -> bool:
-    return find_root(folder) == folder and _repository_of(folder) == _repository_of(root)
-
-
-def _repository_of(root: Path) -> Path:
-    return real_path(root / Git(root).text("rev-parse", "--git-common-dir"))
+    return find_root(folder) == folder and Git(folder).common_folder == Git(root).common_folder
 
 
 @contextmanager
@@ -34,7 +29,7 @@ def new_worktree(root: Path, folder: Path, bundle_id: str, start: str, *, dry_ru
     names = (name if number == 1 else f"{name}-{number}" for number in count(1))
     branch = next(one for one in names if not git.commit_named(f"refs/heads/{one}"))
     nobody = ("-c", "user.name=hcom", "-c", "user.email=hcom@localhost")
-    first = start or git.text(*nobody, "commit-tree", git.empty_tree())
+    first = start or git.text(*nobody, "commit-tree", git.empty_tree)
     try:
         git.run("worktree", "add", "--quiet", "-b", branch, str(folder), first)
         if not start:

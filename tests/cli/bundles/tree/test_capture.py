@@ -104,7 +104,7 @@ def test_merges_empty_commits_other_encodings_and_a_detached_head_travel(pair):
     reader.git("fetch")
     pair.apply()
     assert head(reader) == head(author)
-    author.git("-c", "i18n.commitEncoding=koi8-r", "commit", "--allow-empty", "-F-", input="Привет".encode("koi8-r"))
+    author.git("-c", "i18n.commitEncoding=koi8-r", "commit", "--allow-empty", "-qF-", input="Привет".encode("koi8-r"))
     pair.hand_off()
     pair.apply()
     assert reader.git("log", "-1", "--format=%s%n%P") == f"Привет\n{author.git('rev-parse', 'HEAD~')}"

@@ -1,7 +1,7 @@
 import shutil
 from itertools import count
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.cli.bundles.tree.pair import everything, head, working_tree
@@ -65,7 +65,7 @@ class Editor:
                 self.stage()
 
     def _is_plain(self, place):
-        return place.resolve() == place and place.is_file()
+        return place.is_file() and place.resolve() == place
 
     def flip_mode(self, path):
         if self._is_plain(place := self.root / path):
@@ -81,9 +81,9 @@ class Editor:
 def test_after_any_steps_a_fresh_clone_gets_the_same_commits_and_tree(pair):
     numbers = count()
 
-    @settings(max_examples=25, suppress_health_check=list(HealthCheck))
-    @given(st.lists(STEPS, min_size=4, max_size=14))
-    def check(steps):
+    @settings(max_examples=25, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @given(st.lists(STEPS, min_size=4, max_size=14), st.booleans())
+    def check(steps, changed):
         number = next(numbers)
         pair.author, pair.reader = (pair.origin.clone(f"{who}{number}") for who in ("author", "reader"))
         pair.client.start(f"luna{number}")
@@ -91,7 +91,7 @@ def test_after_any_steps_a_fresh_clone_gets_the_same_commits_and_tree(pair):
         for name, *arguments in steps:
             getattr(editor, name)(*arguments)
         untouched = everything(pair.author)
-        pair.hand_off(changed=number % 3 == 0)
+        pair.hand_off(changed=changed)
         assert everything(pair.author) == untouched
         assert not pair.apply().needs_attention
         assert (head(pair.reader), working_tree(pair.reader)) == (head(pair.author), working_tree(pair.author))
