@@ -22,12 +22,17 @@ PLAIN_DIFF = (
     "--src-prefix=a/",
     "--dst-prefix=b/",
     "-U3",
-    f"-O{os.devnull}",
 )
 HISTORY_LENGTH = 200
 PATHS_PER_COMMAND = 200
 # A file monitor can be a script in the checkout, which a bundle may just have written.
-_SETTINGS = ("core.fsmonitor=false", "core.bigFileThreshold=8m", "core.quotePath=false", "i18n.logOutputEncoding=UTF-8")
+_SETTINGS = (
+    "core.fsmonitor=false",
+    f"diff.orderFile={os.devnull}",
+    "core.bigFileThreshold=8m",
+    "core.quotePath=false",
+    "i18n.logOutputEncoding=UTF-8",
+)
 # The filters of git-crypt, transcrypt, git-agecrypt, sops, strongbox and the like.
 _ENCRYPTING_FILTER = re.compile(
     r"crypt|cipher|secret|sops|strongbox|vault|gpg|pgp|openssl|\b(?:age|enc)\b", re.IGNORECASE

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from hcom_cli.bundles.git import Repository, Status
 from hcom_cli.bundles.snapshots import SNIFFED_BYTES, looks_binary
-from hcom_cli.bundles.tree.history import choose_commits, commit_text
+from hcom_cli.bundles.tree.history import choose_commits, commit_text, is_since
 from hcom_cli.bundles.tree.plumbing import SUBMODULE, Difference, Entry, Git, entry_of, is_file_or_link, status_of
 from hcom_cli.client import JSON
 from hcom_cli.shared.limits import BUNDLE_FILES, MIB
@@ -165,7 +165,7 @@ class Capture:
     def _is_new(self, path: str) -> bool:
         # A copy or a move can keep an old mtime, and never an old ctime.
         file = status_of(self.git.root, path.rstrip("/"))
-        return file is not None and file.st_ctime >= self.choice.started_at.timestamp()
+        return file is not None and is_since(file.st_ctime, self.choice.started_at.timestamp())
 
     def _is_binary(self, path: str) -> bool:
         if not ((file := status_of(self.git.root, path)) and stat.S_ISREG(file.st_mode)):

@@ -7,6 +7,7 @@ from hcom_cli.bundles.tree.plumbing import Git
 from hcom_cli.errors import CliError
 from hcom_cli.shared.wire.trees import MOST_COMMITS
 
+_TICK_SECONDS = 0.01
 _ENCODING = re.compile(rb"(?m)^encoding (.*)\n")
 
 
@@ -35,7 +36,12 @@ def choose_commits(git: Git, head: str, started_at: datetime, since: str | None)
 def _was_written_before(git: Git, commit: str, moment: float) -> bool:
     """A commit's own time is in whole seconds. That of its file is finer, until git packs it."""
     file = git.common_folder / "objects" / commit[:2] / commit[2:]
-    return file.exists() and file.stat().st_mtime < moment
+    return file.exists() and not is_since(file.stat().st_mtime, moment)
+
+
+def is_since(file_time: float, moment: float) -> bool:
+    """A file's time lags by up to a tick of the kernel's clock, or on some file systems by up to a second."""
+    return file_time + (1 if file_time.is_integer() else _TICK_SECONDS) >= moment
 
 
 def commit_text(data: bytes) -> str:

@@ -20,7 +20,6 @@ def test_old_untracked_files_are_named_and_left_out_unless_asked_for(pair):
     pair.author.write({"diary.txt": "private", "later/app.py": "not the one that moved"})
     time.sleep(0.02)
     pair.start_luna()
-    time.sleep(0.02)
     pair.author.write({"new.py": "new\n", "debug.log": "ignored"})
     (pair.author.root / "src").rename(pair.author.root / "lib")
     pair.hand_off()
@@ -44,7 +43,6 @@ def test_with_no_remote_the_agents_commits_go_and_since_chooses(pair):
     pair.author.commit("Earlier", {"a": "a"})
     time.sleep(0.02)
     pair.start_luna()
-    time.sleep(0.02)
     pair.author.commit("Hers", {"b": "b"})
     pair.hand_off()
     with pytest.raises(CliError, match=r"lacks commit .* fetch from .* `--since`"):
@@ -117,7 +115,6 @@ def test_a_repository_that_the_agent_began_arrives_in_an_empty_one(pair, tmp_pat
         project.root.mkdir()
         project.git("init")
     pair.start_luna()
-    time.sleep(0.02)
     for number in range(commits):
         pair.author.commit(f"Step {number}", {"a.py": f"{number}\n"})
     pair.author.write({"src/b.py": "b\n"})
