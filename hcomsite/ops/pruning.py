@@ -9,6 +9,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from bundles.models import BundleEvent, BundleExchange
+from hcomsite.log_readers import READERS
 from hcomsite.serving.process import running_server
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
@@ -27,7 +28,12 @@ class Pruned(NamedTuple):
 def prune(before: datetime, *, dry_run: bool = False) -> Pruned:
     if before > timezone.now():
         raise Refused("future_date", f"{before:%Y-%m-%d %H:%M} is in the future. Nothing was deleted.")
-    events = _spent_events(before)
+    head = last_event_id()
+    if not dry_run:
+        # No event may go before the readers have had it, and the server that runs them may be stopped.
+        for reader in READERS:
+            reader().catch_up()
+    events = _spent_events(before, head)
     exchanges = _spent_exchanges(before, events)
     if dry_run:
         return Pruned(events.count(), exchanges.count())
@@ -41,7 +47,7 @@ def shrink_idle_store() -> None:
             cursor.execute("VACUUM")
 
 
-def _spent_events(before: datetime) -> QuerySet[Event]:
+def _spent_events(before: datetime, head: int) -> QuerySet[Event]:
     this = OuterRef("pk")
     return Event.objects.filter(
         ~Q(type=EventType.BUNDLE),
@@ -50,7 +56,7 @@ def _spent_events(before: datetime) -> QuerySet[Event]:
         ~Exists(Delivery.objects.filter(Q(queued=True) | Q(awaits_answer=True), message=this)),
         timestamp__lt=before,
         # The last stays, or a restored store would use its id again.
-        id__lt=last_event_id(),
+        id__lt=head,
     )
 
 

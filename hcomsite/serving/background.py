@@ -1,4 +1,4 @@
-"""What a server process does between requests: hears of other processes' writes, and tidies up."""
+"""What a server process does between requests: hears of other processes' writes, reads the log, and tidies up."""
 
 import asyncio
 import logging
@@ -12,6 +12,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from hcomsite.serving.pool import DjangoPool
+from hcomsite.serving.reading import read_the_log
 from messaging.lib.errors import Refused
 from messaging.lib.wakeups import EVERYONE, POSTGRES_CHANNEL, PROCESS_MARK, registry
 from messaging.secrets.scanner import is_compiled, load_scanner
@@ -28,7 +29,8 @@ _COMPILE_AFTER_SECONDS = 5
 async def run_background_work(pool: DjangoPool) -> None:
     _end_with_parent()
     asyncio.get_running_loop().call_later(_COMPILE_AFTER_SECONDS, _compile_secret_rules)
-    await asyncio.gather(_tidy(pool), _hear_postgres() if connection.vendor == "postgresql" else _watch_wake_file())
+    hear_others = _hear_postgres() if connection.vendor == "postgresql" else _watch_wake_file()
+    await asyncio.gather(_tidy(pool), hear_others, read_the_log())
 
 
 def _end_with_parent() -> None:

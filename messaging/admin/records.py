@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from messaging import search_indexes
 from messaging.lib.admin.base import RecordAdmin
-from messaging.models import Agent, Delivery, Event, Exchange, Message, Step, Subscription, Thread
+from messaging.models import Agent, Cursor, Delivery, Event, Exchange, Message, Step, Subscription, Thread
 
 
 @admin.register(Agent)
@@ -103,3 +103,10 @@ class SubscriptionAdmin(RecordAdmin):
     ordering = ("-created_at",)
     search_fields = ("pk", "agent__name")
     search_help_text = "An id, or an agent's name."
+
+
+@admin.register(Cursor)
+class CursorAdmin(RecordAdmin):
+    list_display = ("reader", "position")
+    search_fields = ("pk",)
+    search_help_text = "A reader's name."

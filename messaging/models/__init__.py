@@ -1,5 +1,6 @@
 from messaging.models.access import Device, IdempotencyRecord, OneTimeCode, Token
 from messaging.models.agents import Agent, Status, Subscription
+from messaging.models.cursors import Cursor
 from messaging.models.events import ActorKind, Event, EventType, Thread
 from messaging.models.messages import Delivery, Intent, Message
 from messaging.models.redaction import Fingerprint
@@ -9,6 +10,7 @@ from messaging.models.transcripts import Exchange, Step, StepKind
 __all__ = [
     "ActorKind",
     "Agent",
+    "Cursor",
     "Delivery",
     "Device",
     "Event",

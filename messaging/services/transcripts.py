@@ -11,7 +11,6 @@ from messaging.services.collisions import warn_of_collisions
 from messaging.services.exchanges import Entry, store_exchanges, store_steps
 from messaging.services.log import append_events
 from messaging.services.stays import check_may_upload
-from messaging.services.subscriptions import notify_subscribers
 
 
 def store_entries(caller: Caller, agent: Agent, entries: list[Entry], share: str = "") -> StoredJSON:
@@ -27,6 +26,5 @@ def store_entries(caller: Caller, agent: Agent, entries: list[Entry], share: str
         events, withheld = store_steps(agent, exchanges, entries)
         if events:
             append_events(events)
-            notify_subscribers(events)
             warn_of_collisions(agent, [event for event in events if event.is_edit])
     return {"masked": masked + withheld, "outlived_agent": False}

@@ -81,7 +81,7 @@ def test_subscriptions(server):
     subscription = server.hcom("events", "sub", "--idle", "nova", "--name", "luna").stdout.split()[1]
     assert "--agent nova --status listening" in server.hcom("events", "sub", "list").stdout
     nova.report_status("listening")
-    assert "nova is listening" in luna.inbox()[0]["text"]
+    assert "nova is listening" in luna.inbox(wait=30)[0]["text"]
     server.hcom("events", "unsub", subscription)
     assert "no subscription" in server.hcom("events", "unsub", subscription, status=1).stderr
 

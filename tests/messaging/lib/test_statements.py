@@ -16,6 +16,7 @@ THEN = datetime(2020, 1, 2, 3, 4, 5, 6, UTC)
 
 # For each prepared statement, arguments with which it finds or changes a row of `store`, then any others.
 CASES = {
+    "_addressees": lambda s: [(0, s.reply), (s.reply, s.reply)],
     "_agent_named": lambda s: [(s.device, "luna"), (s.device, "nobody")],
     "_count_in_thread": lambda s: [(s.thread, s.request, THEN), (0, s.request, THEN)],
     "_deliveries_of": lambda s: [([s.request, s.reply, 0],), ([],)],
@@ -29,9 +30,10 @@ CASES = {
     "_oldest_allowed_send": lambda s: [("luna", s.device), ("luna", None)],
     "_parent": lambda s: [(s.request,), (0,)],
     "_record": lambda s: [("key",), ("other",)],
-    "_subscriptions": lambda s: [()],
+    "_subscriptions_stamp": lambda s: [()],
     "_text_fingerprints": lambda s: [(s.luna,), (0,)],
     "_thread": lambda s: [("review",), ("other",)],
+    "_traits": lambda s: [(0, s.reply), (s.reply, s.reply)],
     "_unread_by_many": lambda s: [([s.luna, s.nova, 0], 0), ([s.luna, s.nova], s.request)],
     "_unread_by_one": lambda s: [(s.nova, 0), (s.nova, s.request)],
     "valid_token": lambda s: [(s.digest,), ("wrong",)],

@@ -1,0 +1,6 @@
+"""All that reacts to events."""
+
+from messaging.services.log_readers import LogReader
+from messaging.services.subscription_notices import SubscriptionReader
+
+READERS: list[type[LogReader]] = [SubscriptionReader]
