@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db import DatabaseError, InterfaceError
+from django.db import DatabaseError, InterfaceError, connections
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 from drf_spectacular.utils import extend_schema
@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from messaging.lib.api.base import Endpoint
 from messaging.lib.errors import Refused
+from messaging.lib.store_files import check_store_files
 from messaging.selectors.events import last_event_id
 
 
@@ -15,6 +16,9 @@ from messaging.selectors.events import last_event_id
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
         last_event_id()
+        check_store_files(connections["default"])
+    except Refused:
+        return HttpResponse("the store's files are gone\n", content_type="text/plain", status=503)
     except (DatabaseError, InterfaceError):
         return HttpResponse("the database does not answer\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")

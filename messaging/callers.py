@@ -76,6 +76,11 @@ class Author:
         return cls(ActorKind.AGENT, agent.name, agent.device_id, agent)
 
     @property
+    def own_agent(self) -> Agent | None:
+        """The agent, if it writes as itself. Under --from, its shell only carries another's words."""
+        return self.agent if self.kind == ActorKind.AGENT else None
+
+    @property
     def speaks_for_people(self) -> bool:
         return self.kind == ActorKind.HUMAN or (self.name.lower() == BIGBOSS and self.agent is None)
 
@@ -104,8 +109,9 @@ def author_of(caller: Caller, alias: str | None = None) -> Author:
     """Who the caller writes as. `alias` is the name that they gave with --from."""
     if caller.agent:
         check_live(caller.agent)
-    if caller.agent and caller.agent.muted:
-        raise Refused("muted", f"A moderator has muted {caller.agent.name}.", "Ask a staff member to unmute it.", 403)
+    if caller.agent and (muted := caller.agent.muted_through):
+        whom = muted.name if muted == caller.agent else f"{muted.name}, and with it {caller.agent.name}"
+        raise Refused("muted", f"A moderator has muted {whom}.", "Ask a staff member to unmute it.", 403)
     if caller.bot_name:
         if alias not in (None, caller.bot_name):
             raise Refused("forbidden", f"This token sends only as {caller.bot_name}.", status=403)

@@ -3,6 +3,7 @@ from hcom_cli.shared.limits import MESSAGE_BYTES as MESSAGE_BYTES
 from hcom_cli.shared.limits import MIB as MIB
 
 TARGETS = 1000
+BRANCH_LENGTH = 255
 AGENT_NAME_LENGTH = 64
 SENDER_NAME_LENGTH = 50
 THREAD_NAME_LENGTH = 64

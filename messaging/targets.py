@@ -23,6 +23,7 @@ class Recipient(NamedTuple):
     device_id: str
     status: str
     wakeable: bool
+    status_detail: str = ""
 
 
 @dataclass(frozen=True, slots=True)

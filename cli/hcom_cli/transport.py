@@ -22,6 +22,9 @@ _RESTART_SECONDS = 30.0
 _ANSWER_SECONDS = 120.0
 _CONNECT_SECONDS = 5.0
 _TEMPORARY_FAILURES = (502, 503, 504)
+# The code of a failure after which the server may have acted, unlike one that it reports itself.
+_NO_ANSWER = "no_answer"
+_MAY_BE_STORED = "It may have been stored all the same: look in `hcom events` before you repeat it."
 # The refusals that a field, filter, value or endpoint gets from a server whose release does not have it.
 _NOT_UNDERSTOOD = ("invalid", "unknown_filter", "bad_filter", "not_found", "method_not_allowed")
 
@@ -134,14 +137,17 @@ class Transport:
     ) -> requests.Response:
         headers = {"Content-Type": content_type, "Idempotency-Key": os.urandom(16).hex()} if method == "POST" else {}
         timeout = (min(_CONNECT_SECONDS, self.timeout), self.timeout + float((query or {}).get("wait") or 0))
-        first_failure, pause = None, 0.02
+        first_failure, pause, may_be_stored = None, 0.02, False
         while True:
             outcome = self._try(method, path, params=query, data=data, headers=headers, timeout=timeout)
             if isinstance(outcome, requests.Response):
                 return outcome
             first_failure = first_failure or time.monotonic()
+            may_be_stored = may_be_stored or (method == "POST" and outcome.code == _NO_ANSWER)
             usual = _RESTART_SECONDS if self._was_reached else _FIRST_CONTACT_SECONDS
             if time.monotonic() + pause > first_failure + (usual if self.retry_seconds is None else self.retry_seconds):
+                if may_be_stored:
+                    outcome.hint = f"{outcome.hint} {_MAY_BE_STORED}".lstrip()
                 raise outcome
             time.sleep(pause)
             pause = min(pause * 2, 0.25)
@@ -153,12 +159,13 @@ class Transport:
         except requests.exceptions.SSLError as error:
             raise CliError(f"TLS to {self.url} failed: {error}", "REQUESTS_CA_BUNDLE names a private CA.") from None
         except requests.ReadTimeout:
-            raise Unreachable(f"The server at {self.url} did not answer in time.") from None
+            self._was_reached = True
+            return Unreachable(f"The server at {self.url} did not answer in time.", code=_NO_ANSWER)
         except requests.RequestException as error:
             if error.args and isinstance(error.args[0], MaxRetryError):
                 return Unreachable(f"No hcom server is running at {self.url}.", _START_HINT)
             self._was_reached = True
-            return Unreachable(f"The connection to {self.url} broke before the answer came.")
+            return Unreachable(f"The connection to {self.url} broke before the answer came.", code=_NO_ANSWER)
         self._was_reached = True
         if response.status_code in _TEMPORARY_FAILURES:
             return _refusal(response)
@@ -192,7 +199,9 @@ def _refusal(response: requests.Response) -> CliError:
         error = response.json()
         return CliError(error["detail"], error["hint"], code=error["code"], status=status)
     except (ValueError, KeyError, TypeError):
-        return CliError(f"{response.url} answered {status} {response.reason}, not as hcom-server does.", status=status)
+        detail = f"{response.url} answered {status} {response.reason}, not as hcom-server does."
+        # A proxy gives these when the server has not answered it.
+        return CliError(detail, code=_NO_ANSWER if status in (502, 504) else "", status=status)
 
 
 def _retry_seconds_from_environment() -> float | None:

@@ -31,7 +31,8 @@ def count_attempt(username: str, address: str) -> None:
         Q(account=account): PER_ACCOUNT,
     }
     with writing():
-        LoginAttempt.objects.filter(at__lte=now - WINDOW).delete()
+        # An attempt is in the future if the clock has stepped back, and nobody should wait for it to catch up.
+        LoginAttempt.objects.filter(Q(at__lte=now - WINDOW) | Q(at__gt=now + timedelta(minutes=1))).delete()
         for alike, limit in limits.items():
             for oldest in LoginAttempt.objects.filter(alike).order_by("-at")[limit - 1 : limit]:
                 minutes = math.ceil((oldest.at + WINDOW - now).total_seconds() / 60)

@@ -13,6 +13,7 @@ from hcomsite.ops.tables import Migrations, applied_migrations, columns_of, mode
 from hcomsite.serving.process import server_lock
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
+from messaging.services.stays import note_restore
 
 # What a first start leaves behind. Any more than this is somebody's data.
 _ROWS_OF_AN_EMPTY_STORE = {"messaging_event": 0, "messaging_agent": 0, "messaging_device": 1, "auth_user": 1}
@@ -38,6 +39,7 @@ def restore(path: Path) -> Counter[str]:
             cause = str(error).partition("\n")[0]
             raise Refused("bad_backup", f"The database refuses the backup: {cause}. Nothing was restored.") from None
         first_start.migrate()
+        note_restore()
     return counts
 
 

@@ -4,12 +4,12 @@ from django.http import QueryDict
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
 from hcom_cli.shared.wire.search import HitJSON
 from hcomsite.search.finding import PAGE_HITS, search
 from hcomsite.search.sources import TYPES
 from messaging.lib.api.base import Endpoint
+from messaging.lib.api.paging import next_url
 from messaging.lib.api.schema import documented
 from messaging.lib.errors import Refused
 from messaging.lib.parameters import refuse_unknown_parameters
@@ -42,5 +42,5 @@ class Search(Endpoint):
     def get(self, request: Request) -> Response:
         """Messages, bundles and the transcripts that you may read, newest first. A short page need not be the last."""
         hits, cursor = search(self.caller, **parse_search(request.query_params))
-        following = cursor and replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+        following = cursor and next_url(request, cursor)
         return Response({"results": hits, "next": following})

@@ -17,8 +17,9 @@ from messaging.models import Agent, Status
 from messaging.selectors.agent_lists import agents_matching
 from messaging.selectors.agents import agents_to_present, find_agent, present_agent
 from messaging.selectors.events import last_event_id
-from messaging.services.agents import report_status, start_agent, stop_agent
-from messaging.services.stays import server_id, share_session
+from messaging.services.agents import start_agent, stop_agent
+from messaging.services.statuses import report_status
+from messaging.services.stays import server_identity, share_session
 
 
 class StartBody(Body):
@@ -28,8 +29,10 @@ class StartBody(Body):
     role = Text(required=False, max_length=100, help_text="Goes into a subagent's made-up name.")
     tool = Text(required=False, max_length=32)
     directory = Text(required=False, max_length=4096)
+    branch = Text(required=False, max_length=4096)
     session_id = Text(required=False, max_length=128)
     take_over = serializers.BooleanField(required=False, help_text="Take the name from another live session.")
+    stay = Text(required=False, max_length=33, help_text="Take up this stay, if a restore lost it. Else refuse.")
 
 
 class StopBody(Body):
@@ -40,7 +43,9 @@ class StopBody(Body):
 class StatusBody(Body):
     status = serializers.ChoiceField([status for status in Status.values if status != Status.STOPPED])
     context = Text(required=False, max_length=100)  # type: ignore[assignment]
-    detail = Text(required=False)
+    detail = Text(required=False, help_text="What it is doing or asking, or why its turn failed.")
+    directory = Text(required=False, max_length=4096, help_text="Left out, it stays as it is.")
+    branch = Text(required=False, max_length=4096, help_text="Left out, it stays as it is. Empty: it is on none.")
     expires_in = serializers.IntegerField(
         required=False, min_value=1, max_value=7 * 86400, help_text="Seconds until it counts as inactive (3600)."
     )
@@ -97,7 +102,7 @@ class AgentStop(_AgentEndpoint):
 class AgentStatus(Endpoint):
     @documented("report_status", body=StatusBody, status=204)
     def post(self, request: Request, name: str) -> Response:
-        """Report what an agent is doing. Going idle tells those whose requests it has read and not answered."""
+        """Report what an agent is doing. Going idle or failing tells those who wait for its answer."""
         report_status(self.caller, name, **self.body(StatusBody))
         return Response(status=204)
 
@@ -113,9 +118,11 @@ class ServerStatus(Endpoint):
     @documented("get_status", answer=ServerJSON)
     def get(self, request: Request) -> Response:
         """The server, and who it takes the caller to be."""
+        identity = server_identity()
         status: ServerJSON = {
             "version": __version__,
-            "server_id": server_id(),
+            "server_id": identity.id,
+            "restored_at": identity.restored_at,
             "database": connection.vendor,
             "device": self.caller.device_id,
             "agent": self.caller.agent.name if self.caller.agent else None,

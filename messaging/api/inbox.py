@@ -15,7 +15,7 @@ from messaging.lib.api.paging import next_url
 from messaging.lib.api.schema import documented
 from messaging.lib.api.wire import to_json
 from messaging.selectors.inbox import Inbox, Reader, inboxes
-from messaging.services.agents import confirm_receipt
+from messaging.services.statuses import confirm_receipt
 
 
 class _InboxQuery(serializers.Serializer[Any]):

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from django.db import transaction
 
 from messaging.lib.errors import Refused
+from messaging.lib.store_files import check_store_files
 
 _LONGEST_QUEUE_SECONDS = 20
 _POSTGRES_WRITE_LOCK = 0x68636F6D
@@ -52,5 +53,6 @@ def writing() -> Iterator[None]:
         _thread.is_writing = True
         try:
             yield
+            check_store_files(connection)
         finally:
             _thread.is_writing = False

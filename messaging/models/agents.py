@@ -10,8 +10,13 @@ class Status(models.TextChoices):
     ACTIVE = "active"
     LISTENING = "listening"
     BLOCKED = "blocked"
+    FAILED = "failed"
     INACTIVE = "inactive"
     STOPPED = "stopped"
+
+
+def failure_of(status: str, detail: str) -> str | None:
+    return (detail or "no reason given") if status == Status.FAILED else None
 
 
 class Agent(models.Model):
@@ -21,6 +26,7 @@ class Agent(models.Model):
     parent = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="subagents")
     tool = models.CharField(max_length=32, blank=True)
     directory = models.TextField(blank=True)
+    branch = models.CharField(max_length=limits.BRANCH_LENGTH, blank=True)
     session_id = models.CharField(max_length=128, blank=True)
     stay = models.CharField(max_length=33, blank=True, help_text="The id of its latest time on the bus.")
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
@@ -49,6 +55,11 @@ class Agent(models.Model):
     @property
     def base_name(self) -> str:
         return self.name.removeprefix(f"{self.tag}-")
+
+    @property
+    def muted_through(self) -> "Agent | None":
+        """The agent whose muting silences this one: itself, or one that it is a subagent of."""
+        return self if self.muted else self.parent.muted_through if self.parent else None
 
     def is_in_stay(self, stay: str) -> bool:
         return self.stay == stay and self.stopped_at is None

@@ -53,6 +53,7 @@ class Delivery(models.Model):
     answer_id = models.BigIntegerField(null=True, blank=True)
     idle_notice_sent = models.BooleanField(default=False)
     stop_notice_sent = models.BooleanField(default=False)
+    failure_notice_sent = models.BooleanField(default=False)
 
     class Meta:
         verbose_name_plural = "deliveries"

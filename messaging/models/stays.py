@@ -9,6 +9,7 @@ class ServerIdentity(models.Model):
     """One row, by which clients tell this server from others, whatever its address and their tokens."""
 
     id = models.CharField(primary_key=True, max_length=16)
+    restored_at = models.DateTimeField(null=True, blank=True, help_text="When a backup was last loaded.")
 
 
 class Share(models.Model):

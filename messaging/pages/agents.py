@@ -28,7 +28,8 @@ def agents(request: HttpRequest, caller: Caller) -> HttpResponse:
 def agent_tab_context(caller: Caller, agent: Agent, tab: str) -> dict[str, Any]:
     """What messaging/agent/base.html shows around each tab."""
     [shown] = agents_with_ids([agent.pk], caller)
-    return {"agent": shown, "agent_id": agent.pk, "may_read_transcript": caller.controls(agent), "tab": tab}
+    facts = {"agent_id": agent.pk, "muted": agent.muted_through, "may_read_transcript": caller.controls(agent)}
+    return {"agent": shown, "tab": tab, **facts}
 
 
 @page

@@ -45,6 +45,13 @@ def find_agent(caller: Caller, typed: str) -> Agent:
     )
 
 
+def controlled_agent(caller: Caller, typed: str) -> Agent:
+    agent = find_agent(caller, typed)
+    if not caller.controls(agent):
+        raise Refused("forbidden", f"This credential cannot act for {agent}.", status=403)
+    return agent
+
+
 @Prepared
 def _agent_named(device_id: Any, name: Any) -> QuerySet[Agent, Any]:
     return Agent.objects.filter(device=device_id, name=name).values_list(*_AGENT_FIELDS)
@@ -111,9 +118,10 @@ def present_agent(agent: Agent, caller: Caller) -> AgentJSON:
         "unread_count": agent.unread_count,  # type: ignore[attr-defined]
         "tool": agent.tool,
         "directory": agent.directory,
+        "branch": agent.branch,
         "session_id": (agent.session_id or None) if caller.controls(agent) else None,
         "stay": (agent.stay or None) if caller.controls(agent) else None,
         "wakeable": agent.wakeable,
-        "muted": agent.muted,
+        "muted": agent.muted_through is not None,
         "created_at": agent.created_at,
     }

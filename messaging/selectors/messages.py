@@ -14,6 +14,7 @@ from messaging.lib.errors import Refused
 from messaging.lib.statements import Prepared
 from messaging.limits import LARGEST_ID
 from messaging.models import ActorKind, Agent, Delivery, Event, EventType
+from messaging.models.agents import failure_of
 from messaging.models.messages import delivery_state
 
 REDACTION_MARK = "[redacted by a moderator]"
@@ -97,12 +98,30 @@ def present_messages(rows: Iterable[Sequence[Any]], seen_from: str | None) -> li
     """Takes `event_rows`, and adds each recipient's state."""
     events = [EventRow(*row) for row in rows]
     recipients = recipients_of([event.id for event in events], seen_from)
+    for event_id, bot in _bots_answered(events).items():
+        recipients.setdefault(event_id, []).append(
+            {"name": bot, "state": "sent", "delivered_at": None, "answer_id": None}
+        )
     return [{**present_message(event, seen_from), "recipients": recipients.get(event.id, [])} for event in events]
+
+
+def bot_answered(parent_actor: str, parent_kind: str, *, by: str) -> str | None:
+    """The bot or script that a reply to this parent is for. It has no delivery, because it has no inbox."""
+    is_bot = parent_kind == ActorKind.EXTERNAL and parent_actor.lower() != BIGBOSS
+    return parent_actor if is_bot and parent_actor != by else None
+
+
+def _bots_answered(events: list[EventRow]) -> dict[int, str]:
+    parents = Event.objects.filter(id__in={event.reply_to for event in events if event.reply_to})
+    senders = {pk: (actor, kind) for pk, actor, kind in parents.values_list("id", "actor", "actor_kind")}
+    replies = (event for event in events if event.reply_to in senders)
+    return {event.id: bot for event in replies if (bot := bot_answered(*senders[event.reply_to], by=event.actor))}
 
 
 @Prepared
 def _deliveries_of(message_ids: Any) -> QuerySet[Delivery, Any]:
-    columns = ("message", "agent__name", "agent__device", "queued", "delivered_at", "answer_id")
+    columns = ["message", "agent__name", "agent__device", "agent__status", "agent__status_detail"]
+    columns += ["queued", "delivered_at", "answer_id", "awaits_answer"]
     return Delivery.objects.filter(message__in=message_ids).order_by("id").values_list(*columns)
 
 
@@ -110,15 +129,17 @@ def recipients_of(message_ids: Iterable[int], seen_from: str | None) -> dict[int
     recipients: defaultdict[int, list[RecipientJSON]] = defaultdict(list)
     remaining = iter(message_ids)
     while batch := list(islice(remaining, _IDS_PER_QUERY)):
-        for message_id, name, device_id, queued, delivered_at, answer_id in _deliveries_of.rows(batch):
-            recipients[message_id].append(
-                {
-                    "name": address(name or BIGBOSS, device_id, seen_from),
-                    "state": delivery_state(queued=queued, delivered=bool(delivered_at), answered=bool(answer_id)),
-                    "delivered_at": delivered_at,
-                    "answer_id": answer_id,
-                }
-            )
+        for row in _deliveries_of.rows(batch):
+            message_id, name, device_id, status, detail, queued, delivered_at, answer_id, awaits_answer = row
+            recipient: RecipientJSON = {
+                "name": address(name or BIGBOSS, device_id, seen_from),
+                "state": delivery_state(queued=queued, delivered=bool(delivered_at), answered=bool(answer_id)),
+                "delivered_at": delivered_at,
+                "answer_id": answer_id,
+            }
+            if awaits_answer and (failure := failure_of(status, detail)):
+                recipient["failure"] = failure
+            recipients[message_id].append(recipient)
     return recipients
 
 

@@ -1,7 +1,8 @@
-"""What becomes of a message after it is stored: receipts, answers, reminders and retraction."""
+"""What becomes of a message after it is stored: receipts, answers and retraction."""
 
 from collections.abc import Sequence
 
+from django.db.models import Q
 from django.utils import timezone
 
 from hcom_cli.shared.wire.messages import RetractedJSON
@@ -9,7 +10,7 @@ from messaging.callers import BIGBOSS, Author, Caller, address
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
 from messaging.lib.wakeups import DELIVERIES, wake_on_commit
-from messaging.models import Agent, Delivery, Event, Message
+from messaging.models import ActorKind, Agent, Delivery, Event, Message
 from messaging.selectors.messages import find_message
 from messaging.services.posting import post_notice
 
@@ -25,29 +26,9 @@ def mark_delivered(agent: Agent | None, event_ids: Sequence[int]) -> int:
 
 
 def record_answer(author: Author, *, request_id: int, answer_id: int) -> None:
-    if author.agent or author.speaks_for_people:
+    if author.own_agent or author.speaks_for_people:
         request = Delivery.objects.filter(message=request_id, agent=author.agent, awaits_answer=True)
         request.update(awaits_answer=False, answer_id=answer_id)
-
-
-def report_unanswered_requests(agent: Agent, *, stopped: bool) -> None:
-    """Tell each agent that waits for this one's answer that it has stopped or gone idle, once for each."""
-    flag = "stop_notice_sent" if stopped else "idle_notice_sent"
-    owed = Delivery.objects.filter(agent=agent, awaits_answer=True, **{flag: False})
-    if not stopped:
-        owed = owed.filter(delivered_at__isnull=False)
-    requests = list(
-        owed.order_by("message_id").values_list("message", "message__event__agent", "message__event__device")
-    )
-    for request_id, sender_id, device_id in requests:
-        if sender_id:
-            name = address(agent.name, agent.device_id, device_id)
-            post_notice(
-                [sender_id],
-                f"{name} {'stopped' if stopped else 'went idle'} without responding to your request #{request_id}.",
-            )
-    if requests:
-        owed.update(**{flag: True})
 
 
 def retract_message(caller: Caller, event_id: int) -> RetractedJSON:
@@ -62,6 +43,7 @@ def retract_message(caller: Caller, event_id: int) -> RetractedJSON:
         if not event.message.retracted:
             Message.objects.filter(pk=event_id).update(retracted=True)
             deliveries.update(queued=False, awaits_answer=False)
+            _take_back_answer(event)
             wake_on_commit([DELIVERIES])
             if readers := [copy.agent_id for copy in seen if copy.agent_id]:
                 post_notice(readers, f"{event.actor} retracted message #{event_id}. Disregard it.")
@@ -70,6 +52,19 @@ def retract_message(caller: Caller, event_id: int) -> RetractedJSON:
         "withdrawn_from": [_recipient(copy, caller) for copy in copies if copy not in seen],
         "already_read_by": [_recipient(copy, caller) for copy in seen],
     }
+
+
+def _take_back_answer(answer: Event) -> None:
+    """The request is open again, unless its recipient has replied once more or it has been retracted itself."""
+    answered = Delivery.objects.filter(message=answer.message.reply_to_id, answer_id=answer.pk)
+    for copy in answered.select_related("message").defer("message__text"):
+        replies = Event.objects.filter(message__reply_to=copy.message_id, message__retracted=False)
+        if copy.agent_id:
+            replies = replies.filter(agent=copy.agent_id, actor_kind=ActorKind.AGENT)
+        else:
+            replies = replies.filter(Q(actor_kind=ActorKind.HUMAN) | Q(actor__iexact=BIGBOSS, agent=None))
+        other_id = replies.order_by("id").values_list("id", flat=True).first()
+        answered.update(answer_id=other_id, awaits_answer=other_id is None and not copy.message.retracted)
 
 
 def _is_sender(caller: Caller, event: Event) -> bool:

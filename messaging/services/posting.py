@@ -1,6 +1,6 @@
 """Storing a message that has passed its checks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -14,9 +14,13 @@ from messaging.services.log import append_events
 
 
 def post_message(
-    author: Author, message: Message, recipient_ids: Sequence[int | None], thread_id: int | None = None
+    author: Author,
+    message: Message,
+    recipient_ids: Sequence[int | None],
+    thread_id: int | None = None,
+    known_failed: Collection[int] = (),
 ) -> Event:
-    """Call inside `writing()`. The recipient None is the people."""
+    """Call inside `writing()`. The recipient None is the people. The sender hears of `known_failed` already."""
     agent_ids = [agent_id for agent_id in recipient_ids if agent_id]
     event = author.event(EventType.MESSAGE, thread_id=thread_id)
     wake = [*map(inbox_key, agent_ids), *([replies_key(message.reply_to_id)] if message.reply_to_id else [])]
@@ -25,9 +29,14 @@ def post_message(
     message.size = len(message.text.encode()) + len(message.bundle_summary.encode())
     insert([message])
     is_request = message.intent == Intent.REQUEST
-    insert([Delivery(message_id=event.pk, agent_id=pk, awaits_answer=is_request) for pk in recipient_ids])
+    insert(
+        [
+            Delivery(message_id=event.pk, agent_id=pk, awaits_answer=is_request, failure_notice_sent=pk in known_failed)
+            for pk in recipient_ids
+        ]
+    )
     if thread_id:
-        _add_to_thread(thread_id, event, [*agent_ids, *([author.agent.pk] if author.agent else [])])
+        _add_to_thread(thread_id, event, [*agent_ids, *([author.own_agent.pk] if author.own_agent else [])])
     return event
 
 
@@ -48,6 +57,6 @@ def _add_to_thread(thread_id: int, event: Event, agent_ids: list[int]) -> None:
     insert([Thread.members.through(thread_id=thread_id, agent_id=agent_id) for agent_id in newcomers])
 
 
-def post_notice(agent_ids: Sequence[int], text: str) -> None:
+def post_notice(agent_ids: Sequence[int | None], text: str) -> None:
     """A message from the system. Subscriptions never hear of it, so notices cannot set each other off."""
     post_message(SYSTEM, Message(text=text), agent_ids)

@@ -7,15 +7,16 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from messaging import limits
-from messaging.callers import BIGBOSS, Caller, address
+from messaging.callers import BIGBOSS, Author, Caller, address
 from messaging.lib.errors import Refused
 from messaging.lib.statements import Prepared
-from messaging.models import ActorKind, Agent, Intent
+from messaging.models import ActorKind, Agent, Delivery, Intent
 from messaging.selectors.agents import agents_called, suggest_agent
+from messaging.selectors.messages import bot_answered
 from messaging.services.envelope import Parent
 from messaging.targets import Recipient, Target, match_target, parse_target
 
-_COLUMNS = ("id", "name", "device", "status", "wakeable")
+_COLUMNS = ("id", "name", "device", "status", "wakeable", "status_detail")
 
 
 @dataclass(slots=True)
@@ -23,6 +24,8 @@ class Audience:
     agents: list[Recipient] = field(default_factory=list)
     includes_people: bool = False
     is_broadcast: bool = False
+    # A bot has no inbox. It reads the replies to its own messages.
+    bot: str | None = None
 
     def recipient_ids(self) -> list[int | None]:
         return [*(agent.id for agent in self.agents), *([None] if self.includes_people else [])]
@@ -52,29 +55,39 @@ def _recipients(query: Prepared, argument: Any) -> list[Recipient]:
 
 
 def choose_audience(
-    caller: Caller, to: list[str], *, intent: str, parent: Parent | None, thread_id: int | None
+    caller: Caller, author: Author, to: list[str], *, intent: str, parent: Parent | None, thread_id: int | None
 ) -> Audience:
     answers_people = parent is not None and (parent.actor_kind == ActorKind.HUMAN or parent.actor.lower() == BIGBOSS)
+    bot = bot_answered(parent.actor, parent.actor_kind, by=author.name) if parent else None
+    # Agents talk on in a thread, but a person who replies is speaking to one of them.
+    goes_to_thread = thread_id and intent != Intent.ACK and not (parent and caller.user)
     if to:
-        audience = _named_audience(caller, to)
-    elif thread_id and intent != Intent.ACK:
+        audience = _named_audience(caller, author, to, bot)
+    elif goes_to_thread:
         audience = Audience(_recipients(_live_members, thread_id), answers_people)
+    elif parent and parent.is_by(author):
+        # A follow-up to one's own message goes where that went.
+        went_to_people = Delivery.objects.filter(message=parent.id, agent=None).exists()
+        agents = _live().filter(deliveries__message=parent.id).values_list(*_COLUMNS)
+        audience = Audience([Recipient(*row) for row in agents], went_to_people)
     elif parent:
         sender_id = parent.agent_id if parent.actor_kind == ActorKind.AGENT else None
         audience = Audience(_recipients(_live_agent, sender_id), answers_people)
     else:
         audience = Audience(_recipients(_live_with_name_part, ""), is_broadcast=True)
-    if caller.agent:
-        audience.agents = [agent for agent in audience.agents if agent.id != caller.agent.pk]
+    if author.own_agent:
+        audience.agents = [agent for agent in audience.agents if agent.id != author.own_agent.pk]
+    audience.bot = bot
     return audience
 
 
-def _named_audience(caller: Caller, to: list[str]) -> Audience:
+def _named_audience(caller: Caller, author: Author, to: list[str], bot: str | None) -> Audience:
     if len(to) > limits.TARGETS:
         raise Refused(
             "too_many_targets", f"A message takes at most {limits.TARGETS:,} targets.", "Use a group or @all."
         )
-    targets = [parse_target(typed) for typed in to]
+    names_of_bot = [f"@{bot.lower()}", f"@={bot.lower()}"] if bot else []
+    targets = [parse_target(typed) for typed in to if typed.strip().lower() not in names_of_bot]
     agent_targets = [target for target in targets if target.form != "people"]
     # Every agent that a target can mean has the target's name within its own.
     name_part = agent_targets[0].name if len(agent_targets) == 1 else ""
@@ -89,7 +102,7 @@ def _named_audience(caller: Caller, to: list[str]) -> Audience:
             raise _no_match(caller, target)
         agents.update((agent.id, agent) for agent in matched)
     only_names = all(target.form in ("name", "exact") for target in targets)
-    if caller.agent and only_names and not includes_people and list(agents) == [caller.agent.pk]:
+    if author.own_agent and only_names and not includes_people and list(agents) == [author.own_agent.pk]:
         raise Refused("self_target", f"{targets[0].typed} is you, and a sender is never a recipient.")
     return Audience(
         list(agents.values()),

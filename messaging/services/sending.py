@@ -15,13 +15,15 @@ from messaging.lib.errors import Refused
 from messaging.lib.statements import Prepared
 from messaging.lib.transactions import writing
 from messaging.models import Event, EventType, Intent, Message, Status, Thread
+from messaging.models.agents import failure_of
 from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import Masked, mask_typed
 from messaging.services.deliveries import mark_delivered, record_answer
-from messaging.services.envelope import check_ack, find_open_thread, find_parent, parse_intent
+from messaging.services.envelope import check_envelope, parse_intent
 from messaging.services.posting import post_message
 from messaging.services.recipients import Audience, choose_audience
 from messaging.services.subscriptions import notify_subscribers
+from messaging.targets import Recipient
 
 
 class Attachment(NamedTuple):
@@ -50,18 +52,15 @@ def send_message(
     with writing():
         author = author_of(caller, alias)
         _check_rate(author)
-        parent = None if reply_to is None else find_parent(caller, str(reply_to))
-        if message.intent == Intent.ACK:
-            check_ack(parent)
-        thread = parent.thread if parent and thread is None else thread
-        thread_id = None if thread is None else find_open_thread(thread)
-        audience = choose_audience(caller, list(to), intent=message.intent, parent=parent, thread_id=thread_id)
+        parent, thread, thread_id = check_envelope(caller, intent=message.intent, reply_to=reply_to, thread=thread)
+        audience = choose_audience(caller, author, list(to), intent=message.intent, parent=parent, thread_id=thread_id)
         if attach:
             message.bundle_id, message.bundle_summary = attach(author)
         if thread and not thread_id:
             thread_id = Thread.objects.create(name=thread).pk
         message.reply_to_id, message.is_broadcast = parent.id if parent else None, audience.is_broadcast
-        event = post_message(author, message, audience.recipient_ids(), thread_id)
+        failed = {agent.id for agent in audience.agents if agent.status == Status.FAILED}
+        event = post_message(author, message, audience.recipient_ids(), thread_id, known_failed=failed)
         if parent and parent.intent == Intent.REQUEST:
             record_answer(author, request_id=parent.id, answer_id=event.pk)
         if parent and author.speaks_for_people:
@@ -97,7 +96,9 @@ def _check_rate(author: Author) -> None:
     if not settings.HCOM_RATE_LIMIT or not author.device_id:
         return
     for (sent_at,) in _oldest_allowed_send.rows(author.name, author.device_id):
-        if (seconds_left := 60 - (timezone.now() - sent_at).total_seconds()) > 0:
+        seconds_left = 60 - (timezone.now() - sent_at).total_seconds()
+        # More than a minute is left only if the clock has stepped back since that send.
+        if 0 < seconds_left <= 60:
             raise Refused(
                 "rate_limited",
                 f"{author.name} has reached the limit of {settings.HCOM_RATE_LIMIT} messages a minute.",
@@ -107,18 +108,30 @@ def _check_rate(author: Author) -> None:
 
 
 def _report(message: Message, audience: Audience, seen_from: str) -> SentJSON:
-    reach: list[ReachJSON] = [
-        {
-            "name": address(agent.name, agent.device_id, seen_from),
-            "status": agent.status,
-            "waits_for_turn": agent.status == Status.INACTIVE
-            or (agent.status == Status.LISTENING and not agent.wakeable),
-        }
-        for agent in audience.agents
-    ]
-    sent: SentJSON = {"event_id": message.pk, "delivered_to": [agent["name"] for agent in reach], "recipients": reach}
-    if audience.includes_people:
-        reach.append({"name": BIGBOSS, "status": "people", "waits_for_turn": False})
+    reach = reach_of(audience, seen_from)
+    delivered_to = [agent["name"] for agent in reach[: len(audience.agents)]]
+    sent: SentJSON = {"event_id": message.pk, "delivered_to": delivered_to, "recipients": reach}
     if message.bundle_id:
         sent["bundle_id"] = message.bundle_id
     return sent
+
+
+def reach_of(audience: Audience, seen_from: str) -> list[ReachJSON]:
+    reach = [_reach(agent, seen_from) for agent in audience.agents]
+    if audience.includes_people:
+        reach.append({"name": BIGBOSS, "status": "people", "waits_for_turn": False})
+    if audience.bot:
+        reach.append({"name": audience.bot, "status": "external", "waits_for_turn": False})
+    return reach
+
+
+def _reach(agent: Recipient, seen_from: str) -> ReachJSON:
+    is_between_turns = agent.status in (Status.LISTENING, Status.FAILED)
+    reach: ReachJSON = {
+        "name": address(agent.name, agent.device_id, seen_from),
+        "status": agent.status,
+        "waits_for_turn": agent.status == Status.INACTIVE or (is_between_turns and not agent.wakeable),
+    }
+    if failure := failure_of(agent.status, agent.status_detail):
+        reach["failure"] = failure
+    return reach

@@ -4,7 +4,11 @@ The client measures the file first, and asks second. If the stay still lasts, al
 the stay, and no clock has a say.
 """
 
+import re
 import secrets
+from datetime import datetime
+
+from django.utils import timezone
 
 from hcom_cli.shared.wire.agents import ShareJSON
 from messaging.callers import Caller
@@ -13,16 +17,45 @@ from messaging.lib.transactions import writing
 from messaging.models import Agent
 from messaging.models.stays import ServerIdentity, Share
 
+# The server's id, the time of the start in milliseconds, and a random part.
+_STAY = re.compile(r"([0-9a-f]{16})\.([0-9a-f]{11})[0-9a-f]{5}")
 
-def server_id() -> str:
+
+def server_identity() -> ServerIdentity:
     if (identity := ServerIdentity.objects.first()) is None:
         with writing():
             identity = ServerIdentity.objects.first() or ServerIdentity.objects.create(id=secrets.token_hex(8))
-    return identity.id
+    return identity
+
+
+def note_restore() -> None:
+    with writing():
+        ServerIdentity.objects.update(restored_at=timezone.now())
 
 
 def new_stay() -> str:
-    return f"{server_id()}.{secrets.token_hex(8)}"
+    return f"{server_identity().id}.{_milliseconds(timezone.now()):011x}{secrets.randbits(20):05x}"
+
+
+def check_lost_stay(agent: Agent, stay: str) -> None:
+    """Only a stay that began after the restored backup was made can be taken up, and not once it has been ended."""
+    identity, began = server_identity(), _start_of(stay)
+    is_lost = (
+        identity.restored_at is not None
+        and stay.startswith(f"{identity.id}.")
+        and _start_of(agent.stay) < began < _milliseconds(identity.restored_at)
+        and not (agent.stopped_at and agent.stopped_at > identity.restored_at)
+    )
+    if not is_lost:
+        check_stay(agent, stay)
+
+
+def _start_of(stay: str) -> int:
+    return int(found[2], 16) if (found := _STAY.fullmatch(stay)) else 0
+
+
+def _milliseconds(when: datetime) -> int:
+    return int(when.timestamp() * 1000)
 
 
 def check_stay(agent: Agent, stay: str) -> None:

@@ -1,3 +1,4 @@
+import signal
 import socket
 import sys
 import threading
@@ -5,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from hcom_cli.errors import Unreachable
 from tests.support.live import Machine
 
 
@@ -77,3 +79,38 @@ def test_everyday_commands_import_nothing_heavy(server, arguments):
     assert "requests" in imported
     assert not imported & {"django", "mcp", "asyncio", "dataclasses", "subprocess", "tqdm", "pyjson5", "difflib"}
     assert "hcom_cli.shared.wire" not in imported
+
+
+@contextmanager
+def frozen(server):
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+
+
+def test_a_send_that_outlasts_its_timeout_is_tried_again_and_stored_once(server):
+    luna, sender, tries = server.agent("luna"), server.client(timeout=0.5), []
+
+    def thaw_after_the_first_try(request):
+        tries.append(request.headers["Idempotency-Key"])
+        if len(tries) == 2:
+            server.process.send_signal(signal.SIGCONT)
+        return sender._sign(request)
+
+    sender._session.auth = thaw_after_the_first_try
+    with frozen(server):
+        sent = sender.send("Once", ["@luna"])
+    assert (len(tries) > 1, len(set(tries))) == (True, 1)
+    assert [mail["event_id"] for mail in luna.inbox()] == [sent["event_id"]]
+
+
+def test_a_send_that_is_never_answered_says_that_it_may_be_stored_and_a_refused_one_does_not(server):
+    client = server.client(timeout=0.2, retry_seconds=0)
+    with frozen(server), pytest.raises(Unreachable, match=r"may have been stored.*hcom events"):
+        client.send("Perhaps")
+    server.stop()
+    with pytest.raises(Unreachable) as refused:
+        client.send("Never")
+    assert "stored" not in str(refused.value)

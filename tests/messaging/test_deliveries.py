@@ -1,11 +1,3 @@
-from datetime import timedelta
-
-from django.utils import timezone
-
-from messaging.models import Agent
-from messaging.services.agents import expire_statuses
-
-
 def states(caller, event_id):
     return {one["name"]: one["state"] for one in caller.get(f"messages/{event_id}/")["recipients"]}
 
@@ -48,15 +40,6 @@ def test_an_answered_request_brings_no_notice(luna, nova):
     assert luna.read() == ["Done"]
 
 
-def test_a_status_that_is_not_renewed_expires_and_counts_as_idle(luna, nova):
-    luna.send("@nova", intent="request")
-    nova.read()
-    Agent.objects.filter(name="nova").update(status_expires_at=timezone.now() - timedelta(seconds=1))
-    expire_statuses()
-    assert [agent["status"] for agent in luna.get("agents/")["results"]] == ["active", "inactive"]
-    assert "went idle" in luna.read()[0]
-
-
 def test_the_sender_learns_when_mail_will_not_wake_its_recipient(luna, nova):
     nova.report("listening")
     assert not luna.send("@nova")["recipients"][0]["waits_for_turn"]
@@ -72,3 +55,32 @@ def test_a_retraction_withdraws_unread_copies_and_tells_readers_once(luna, nova,
     assert luna.post(f"messages/{request}/retract/") == luna.post(f"messages/{request}/retract/") == expected
     assert (kira.read(), nova.read()) == ([], [f"luna retracted message #{request}. Disregard it."])
     assert (states(luna, request), open_ids(luna, "awaited")) == ({"kira": "withdrawn", "nova": "delivered"}, [])
+
+
+def test_retracting_an_answer_opens_the_request_again(luna, nova, kira):
+    request = luna.send("@all", intent="request")["event_id"]
+    nova.read()
+    first, second = (nova.send("", reply_to=request)["event_id"] for _ in range(2))
+    kira.send("", reply_to=request)
+    nova.post(f"messages/{first}/retract/")
+    answers = {one["name"]: one["answer_id"] for one in luna.get(f"messages/{request}/")["recipients"]}
+    assert (answers["nova"], open_ids(nova, "owed")) == (second, [])
+    nova.post(f"messages/{second}/retract/")
+    assert states(luna, request) == {"kira": "answered", "nova": "delivered"}
+    assert open_ids(nova, "owed") == open_ids(luna, "awaited") == [request]
+
+
+def test_retracting_the_peoples_answer_opens_the_request_again(device, luna):
+    request = luna.send("@bigboss", intent="request")["event_id"]
+    answer = device.send("", reply_to=request, **{"from": "bigboss"})["event_id"]
+    assert open_ids(luna, "awaited") == []
+    device.post(f"messages/{answer}/retract/")
+    assert open_ids(luna, "awaited") == [request]
+
+
+def test_a_retracted_request_stays_closed_when_its_answer_is_retracted(luna, nova):
+    request = luna.send("@nova", intent="request")["event_id"]
+    answer = nova.send("", reply_to=request)["event_id"]
+    luna.post(f"messages/{request}/retract/")
+    nova.post(f"messages/{answer}/retract/")
+    assert open_ids(nova, "owed") == []

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,6 +48,7 @@ def start(argv: list[str], name: str | None) -> None:
         tool=transcript[0] if transcript else "",
         directory=os.fsencode(Path.cwd()).decode(errors="replace"),
         session_id=session_id,
+        branch=_branch(),
     )
     _bind(client, agent, session_id, transcript)
     if args.json:
@@ -59,6 +61,16 @@ def start(argv: list[str], name: str | None) -> None:
         print(naming_advice(agent["name"], agent.get("stay") or "unknown"))
     if agent["unread_count"]:
         tell(f"{agent['unread_count']} unread: `hcom listen` shows them.")
+
+
+def _branch() -> str:
+    from hcom_cli.bundles.git import Repository, find_root
+
+    # An agent starts all the same where git is missing or refuses the folder.
+    with suppress(CliError):
+        if root := find_root(Path.cwd()):
+            return Repository(root).branch()
+    return ""
 
 
 def _bind(client: Client, agent: AgentJSON, session_id: str, transcript: tuple[str, str] | None) -> None:
@@ -147,14 +159,14 @@ def _stop_sharing(typed_names: list[str]) -> None:
 def list_agents(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "list",
-        "List the agents: ▶ active, ◉ listening, ■ blocked, ○ inactive. +2 counts unread mail.",
+        "List the agents: ▶ active, ◉ listening, ■ blocked, ! failed, ○ inactive. +2 counts unread mail.",
         ["hcom list", "hcom list --names", "hcom list luna status", "hcom list self --json"],
     )
     parser.add_argument("agent", nargs="?", metavar="NAME", help="one agent, or self")
     parser.add_argument("field", nargs="?", metavar="FIELD", help="one key of its JSON")
     parser.flag("--stopped", help="list the stopped ones instead")
     parser.flag("--names", help="print names only")
-    parser.flag("-v", "--verbose", help="add each agent's folder")
+    parser.flag("-v", "--verbose", help="cut no folder or detail short")
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
     if args.agent:

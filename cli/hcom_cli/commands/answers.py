@@ -9,7 +9,7 @@ from hcom_cli.shared.text.mail import mail_text
 from hcom_cli.shared.text.terminal import age_text, safe_line
 
 if TYPE_CHECKING:
-    from hcom_cli.shared.wire.messages import MessageJSON
+    from hcom_cli.shared.wire.messages import MessageJSON, RecipientJSON
 
 
 def requests(argv: list[str], name: str | None) -> None:
@@ -31,8 +31,13 @@ def requests(argv: list[str], name: str | None) -> None:
         print(_request_line(request, f"from {request['from']}"))
     print(f"You wait for an answer ({len(sides['awaited'])}):")
     for request in sides["awaited"]:
-        silent = [f"{one['name']} ({one['state']})" for one in request["recipients"] if not one["answer_id"]]
+        silent = [f"{one['name']} ({_state(one)})" for one in request["recipients"] if not one["answer_id"]]
         print(_request_line(request, f"to {', '.join(silent)}"))
+
+
+def _state(recipient: RecipientJSON, note: str = "") -> str:
+    failure = f", failed: {safe_line(recipient['failure'], 100)}" if "failure" in recipient else ""
+    return f"{recipient['state']}{note}{failure}"
 
 
 def _request_line(request: MessageJSON, who: str) -> str:
@@ -57,7 +62,7 @@ def receipts(argv: list[str], name: str | None) -> None:
     print(mail_text(message))
     for one in message["recipients"]:
         note = f" {age_text(one['delivered_at'])} ago" if one["delivered_at"] else ""
-        print(f"{one['name']}: {one['state']}" + (f" in #{one['answer_id']}" if one["answer_id"] else note))
+        print(f"{one['name']}: " + _state(one, f" in #{one['answer_id']}" if one["answer_id"] else note))
     if not message["recipients"]:
         print("It had no recipients.")
 

@@ -26,7 +26,7 @@ _FILTERS = {
     "mention": "messages to this agent",
     "participant": "messages from or to this agent",
     "intent": "request, inform or ack",
-    "status": "active, listening, blocked or inactive",
+    "status": "active, listening, blocked, failed or inactive",
     "action": "started or stopped",
     "context": "of a status event, such as tool:Bash or 'tool:*'",
     "cmd": "commands that contain this",

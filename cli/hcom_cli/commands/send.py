@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import sys
+import time
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,9 @@ from hcom_cli.arguments import Parser, seconds
 from hcom_cli.client import JSON, Client, message_body
 from hcom_cli.commands.bundle_flags import add_bundle_flags, has_bundle_flags
 from hcom_cli.errors import CliError
-from hcom_cli.mail import polls, printer, show_then_confirm
+from hcom_cli.mail import printer, show_then_confirm
 from hcom_cli.output import print_json, tell
-from hcom_cli.shared.text.mail import delay_text, mail_text, masked_text, sent_text
+from hcom_cli.shared.text.mail import delay_text, failure_text, mail_text, masked_text, sent_text
 from hcom_cli.shared.text.terminal import json_text
 
 if TYPE_CHECKING:
@@ -26,6 +27,9 @@ targets:
   @api-        every name that starts with api-    @luna:BOXE   on the device BOXE
   @all         everyone                            @bigboss     the people, in the browser
   none         the thread's members, else the sender of --reply-to, else everyone"""
+
+# How soon `--wait` hears that a recipient has failed.
+_FAILURE_CHECK_SECONDS = 5
 
 EXAMPLES = (
     "hcom send @luna -- Hello there",
@@ -128,11 +132,23 @@ def _wait_for_reply(client: Client, sent: SentJSON, args: Namespace) -> None:
     if not args.quiet:
         tell(sent_text(sent))
     show = printer(lambda reply: json_text({**_summary(sent), "reply": reply}) if args.json else mail_text(reply))
-    for wait in polls(args.wait):
-        for reply in client.messages(reply_to=sent["event_id"], wait=wait, limit=1):
-            # Confirmed, the reply does not wake its reader a second time.
-            show_then_confirm(client, [reply], show)
-            return
+    told = {one["name"] for one in sent["recipients"] if "failure" in one and not args.quiet}
+    deadline, cursor = time.monotonic() + args.wait, None
+    while True:
+        wait = round(min(max(0, deadline - time.monotonic()), _FAILURE_CHECK_SECONDS), 3)
+        for reply in client.messages(reply_to=sent["event_id"], wait=wait, limit=1, cursor=cursor):
+            cursor = reply["event_id"]
+            if not reply["retracted"]:
+                # Confirmed, the reply does not wake its reader a second time.
+                show_then_confirm(client, [reply], show)
+                return
+        # The wait goes on, since an agent can recover, and another recipient can answer.
+        for one in client.message(sent["event_id"])["recipients"]:
+            if "failure" in one and one["name"] not in told:
+                told.add(one["name"])
+                tell(failure_text(one["name"], one["failure"]))
+        if time.monotonic() >= deadline:
+            break
     raise CliError(
         f"No reply to #{sent['event_id']} came within {args.wait:g} s.",
         f"It was sent; `hcom receipts {sent['event_id']}` shows who has read it.",

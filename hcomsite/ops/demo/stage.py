@@ -9,8 +9,9 @@ from bundles.services.snapshots import Snapshot
 from hcom_cli.shared.wire.bundles import HandoffJSON
 from hcomsite.ops.demo.checkout import diff
 from messaging.callers import Caller
-from messaging.services.agents import confirm_receipt, report_status, start_agent
+from messaging.services.agents import start_agent
 from messaging.services.sending import send_message
+from messaging.services.statuses import confirm_receipt, report_status
 from messaging.services.transcripts import store_entries
 
 _FOLDER = "/srv/shop"

@@ -30,8 +30,10 @@ class Page(NamedTuple):
         return {"results": results, "next": self.next}
 
 
-def next_url(request: Request, cursor: int) -> str:
-    return replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+def next_url(request: Request, cursor: int | str) -> str:
+    """At the host that the caller used. A token's call may use any, which `build_absolute_uri` would refuse."""
+    host = request.META.get("HTTP_HOST") or request.get_host()
+    return replace_query_param(f"{request.scheme}://{host}{request.get_full_path()}", "cursor", cursor)
 
 
 def paginate(

@@ -8,7 +8,17 @@ from hcom_cli.shared.text.terminal import duration_text, safe_line
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.agents import AgentJSON
 
-_STATUS_ICONS = {"active": "▶", "listening": "◉", "blocked": "■", "inactive": "○", "stopped": "×", "people": "☺"}
+_STATUS_ICONS = {
+    "active": "▶",
+    "listening": "◉",
+    "blocked": "■",
+    "failed": "!",
+    "inactive": "○",
+    "stopped": "×",
+    "people": "☺",
+    "external": "◇",
+}
+_DETAIL_WIDTH, _FOLDER_WIDTH = 100, 40
 
 
 def status_icon(status: str) -> str:
@@ -23,9 +33,37 @@ def agents_text(agents: Sequence[AgentJSON], *, verbose: bool = False) -> str:
     width = max(map(len, names))
     lines = []
     for name, agent in zip(names, agents, strict=True):
-        facts = [f"{agent['status']} {duration_text(agent['status_age_seconds'])}", agent["tool"]]
-        facts += ["muted" if agent["muted"] else "", agent["directory"] if verbose else ""]
-        if agent["status"] in ("active", "blocked") and agent["status_detail"]:
-            facts.append(safe_line(agent["status_detail"], 60))
+        facts = [_doing_text(agent, verbose), agent["tool"], place_text(agent, whole=verbose), waking_text(agent)]
+        facts.append("muted" if agent["muted"] else "")
         lines.append(f"{status_icon(agent['status'])} {name:<{width}}  {safe_line(', '.join(filter(None, facts)))}")
     return "\n".join(lines)
+
+
+def _doing_text(agent: AgentJSON, whole: bool) -> str:
+    doing = agent["status"]
+    if detail := detail_text(agent):
+        doing += f": {safe_line(detail, None if whole else _DETAIL_WIDTH)}"
+    return f"{doing} ({duration_text(agent['status_age_seconds'])})"
+
+
+def detail_text(agent: AgentJSON) -> str:
+    """What it is doing or asking, or why it failed or stopped. With no detail, the tool that it runs says something."""
+    context = agent["status_context"]
+    return agent["status_detail"] or (context.removeprefix("tool:") if context.startswith("tool:") else "")
+
+
+def place_text(agent: AgentJSON, *, whole: bool = False) -> str:
+    folder = agent["directory"]
+    if len(folder) > _FOLDER_WIDTH and not whole:
+        folder = f"...{folder[3 - _FOLDER_WIDTH :]}"
+    # An older server does not know the branch.
+    return f"{folder} on {branch}".lstrip() if (branch := agent.get("branch")) else folder
+
+
+def waking_text(agent: AgentJSON) -> str:
+    """Nothing is said of a stopped agent, nor of a busy one that has no trouble ahead."""
+    if agent["status"] == "stopped":
+        return ""
+    if agent["status"] == "inactive" or not agent["wakeable"]:
+        return "mail cannot wake it"
+    return "mail wakes it" if agent["status"] in ("listening", "failed") else ""

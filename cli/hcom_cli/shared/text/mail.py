@@ -3,7 +3,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hcom_cli.shared.text.agents import status_icon
-from hcom_cli.shared.text.terminal import indented, safe_line
+from hcom_cli.shared.text.terminal import duration_text, indented, safe_line, seconds_since
 from hcom_cli.shared.text.wording import count_text
 
 if TYPE_CHECKING:
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 # Every line of a body starts with this and no header does, so a body cannot pass for another message.
 BODY_MARGIN = "| "
 _MOST_NAMED = 10
+# Well above what two machines' clocks usually differ by.
+_OLD_SECONDS = 300
 
 
 def mail_header(mail: MailJSON, reader: str | None = None) -> str:
@@ -22,6 +24,8 @@ def mail_header(mail: MailJSON, reader: str | None = None) -> str:
         parts.append(f" -> {reader}")
     if mail["reply_to"]:
         parts.append(f", in reply to #{mail['reply_to']}")
+    if (age := seconds_since(mail["timestamp"])) >= _OLD_SECONDS:
+        parts.append(f", sent {duration_text(age)} ago")
     if mail["retracted"]:
         parts.append(", retracted")
     return safe_line("".join(parts) + ":")
@@ -51,6 +55,14 @@ def masked_text(sent: SentJSON, remedy: str = "use --keep-secrets") -> str | Non
 
 
 def delay_text(sent: SentJSON) -> str | None:
-    """Names the recipients that the mail will not wake."""
-    names = [one["name"] for one in sent["recipients"] if one["waits_for_turn"]]
-    return f"Nothing wakes {safe_line(', '.join(names), 200)} now: the mail waits for the next turn." if names else None
+    """Names the recipients that have failed, and those that the mail will not wake."""
+    lines = [failure_text(one["name"], one["failure"]) for one in sent["recipients"] if "failure" in one]
+    if len(lines) > _MOST_NAMED:
+        lines[_MOST_NAMED:] = [f"{len(lines) - _MOST_NAMED} more have failed: see `hcom list`."]
+    if names := [one["name"] for one in sent["recipients"] if one["waits_for_turn"]]:
+        lines.append(f"Nothing wakes {safe_line(', '.join(names), 200)} now: the mail waits for the next turn.")
+    return "\n".join(lines) or None
+
+
+def failure_text(name: str, reason: str) -> str:
+    return f"The last turn of {name} failed ({safe_line(reason, 200)}), so it may not answer."

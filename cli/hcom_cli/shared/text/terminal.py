@@ -50,7 +50,11 @@ def duration_text(seconds: float) -> str:
 
 def age_text(timestamp: str | datetime) -> str:
     """How long ago: 5s, 10m, 3h, 2d."""
-    return duration_text((datetime.now(UTC) - _as_datetime(timestamp)).total_seconds())
+    return duration_text(seconds_since(timestamp))
+
+
+def seconds_since(timestamp: str | datetime) -> float:
+    return (datetime.now(UTC) - _as_datetime(timestamp)).total_seconds()
 
 
 def _as_datetime(timestamp: str | datetime) -> datetime:

@@ -17,6 +17,7 @@ class AgentJSON(TypedDict):
     unread_count: int
     tool: str
     directory: str
+    branch: str
     session_id: str | None
     # The id of its latest time on the bus: the server's id, a dot, and a part that is new at each start.
     stay: str | None
@@ -34,6 +35,8 @@ class ShareJSON(TypedDict):
 class ServerJSON(TypedDict):
     version: str
     server_id: str
+    # When a backup was last restored. If this changes, ids and uploads from before may be gone.
+    restored_at: Time | None
     database: str
     device: str
     agent: str | None

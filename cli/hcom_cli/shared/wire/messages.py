@@ -26,6 +26,8 @@ class RecipientJSON(TypedDict):
     state: str
     delivered_at: Time | None
     answer_id: int | None
+    # Why its turn failed, while that lasts and it owes this request an answer.
+    failure: NotRequired[str]
 
 
 class MessageJSON(MailJSON):
@@ -37,6 +39,8 @@ class ReachJSON(TypedDict):
     status: str
     # True if nothing will wake the recipient, so that the mail waits until its next turn.
     waits_for_turn: bool
+    # Why its last turn failed, if its status is `failed`.
+    failure: NotRequired[str]
 
 
 class SentJSON(TypedDict):

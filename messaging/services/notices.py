@@ -1,0 +1,53 @@
+"""Telling those who wait for an agent's answer why it has not come."""
+
+from collections import defaultdict
+
+from messaging.callers import BIGBOSS, address
+from messaging.models import ActorKind, Agent, Delivery
+from messaging.models.agents import failure_of
+from messaging.services.posting import post_notice
+
+_MOST_NAMED = 10
+_SENDER = tuple(f"message__event__{column}" for column in ("agent", "device", "actor_kind", "actor"))
+
+
+def tell_of_stop(agent: Agent) -> None:
+    _tell_senders(agent, "stop_notice_sent", "stopped without responding to")
+
+
+def tell_of_idleness(agent: Agent, what_happened: str = "went idle without responding to") -> None:
+    """Unread requests are left out, since they have yet to wake the agent."""
+    _tell_senders(agent, "idle_notice_sent", what_happened, only_read=True)
+
+
+def tell_of_failure(agent: Agent) -> None:
+    """People are told too: they are the ones who can mend it."""
+    what_happened = f"failed ({failure_of(agent.status, agent.status_detail)}), and has not responded to"
+    _tell_senders(agent, "failure_notice_sent", what_happened, also_people=True)
+
+
+def _tell_senders(
+    agent: Agent, told: str, what_happened: str, *, only_read: bool = False, also_people: bool = False
+) -> None:
+    """One notice for each sender. `told` is the delivery's flag that keeps a request from being named twice."""
+    owed = Delivery.objects.filter(agent=agent, awaits_answer=True, **{told: False})
+    if only_read:
+        owed = owed.filter(delivered_at__isnull=False)
+    requests = list(owed.order_by("message_id").values_list("message", *_SENDER))
+    by_sender: defaultdict[tuple[int | None, str | None], list[int]] = defaultdict(list)
+    for request_id, sender_id, device_id, kind, actor in requests:
+        if sender_id and sender_id != agent.pk:
+            by_sender[sender_id, device_id].append(request_id)
+        elif also_people and not sender_id and (kind == ActorKind.HUMAN or actor.lower() == BIGBOSS):
+            by_sender[None, None].append(request_id)
+    for (sender_id, device_id), request_ids in by_sender.items():
+        name = address(agent.name, agent.device_id, device_id)
+        post_notice([sender_id], f"{name} {what_happened} your {_requests_text(request_ids)}.")
+    if requests:
+        owed.update(**{told: True})
+
+
+def _requests_text(ids: list[int]) -> str:
+    named = ", ".join(f"#{request_id}" for request_id in ids[:_MOST_NAMED])
+    more = f" and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
+    return f"request{'s' if len(ids) > 1 else ''} {named}{more}"
