@@ -10,9 +10,10 @@ from messaging.models import Agent, EventType, Status
 from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import mask_typed
 from messaging.selectors.agents import controlled_agent
+from messaging.services.log import append_events
 from messaging.services.names import clean_name, make_up_name, make_up_subagent_name
 from messaging.services.notices import tell_of_stop
-from messaging.services.statuses import DEFAULT_STATUS_SECONDS, record_event, screen_place, store_place, store_status
+from messaging.services.statuses import DEFAULT_STATUS_SECONDS, screen_place, store_place, store_status
 from messaging.services.statuses import expire_statuses as expire_statuses
 from messaging.services.stays import check_lost_stay, check_stay, new_stay
 
@@ -56,7 +57,7 @@ def start_agent(
         store_status(agent, Status.ACTIVE, "start", "", DEFAULT_STATUS_SECONDS)
         agent.save()
         if is_new_life:
-            record_event(Author.of_agent(agent).event(EventType.LIFE, status="started", data={"tool": tool}))
+            append_events([Author.of_agent(agent).event(EventType.LIFE, status="started", data={"tool": tool})])
     return agent
 
 
@@ -105,5 +106,5 @@ def _stop(agent: Agent, by: str, reason: str) -> None:
     agent.save()
     agent.subscriptions.all().delete()
     event = Author.of_agent(agent).event(EventType.LIFE, status="stopped", data={"by": by, "reason": reason})
-    record_event(event, also_wake=[inbox_key(agent.pk)])
+    append_events([event], also_wake=[inbox_key(agent.pk)])
     tell_of_stop(agent)

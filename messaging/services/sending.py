@@ -22,7 +22,6 @@ from messaging.services.deliveries import mark_delivered, record_answer
 from messaging.services.envelope import check_envelope, parse_intent
 from messaging.services.posting import post_message
 from messaging.services.recipients import Audience, choose_audience
-from messaging.services.subscriptions import notify_subscribers
 from messaging.targets import Recipient
 
 
@@ -66,7 +65,6 @@ def send_message(
         if parent and author.speaks_for_people:
             # Whoever replies has read the message.
             mark_delivered(None, [parent.id])
-        notify_subscribers([event])
     sent = _report(message, audience, caller.device_id)
     if screened.masked:
         sent["masked"] = screened.masked

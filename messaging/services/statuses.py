@@ -9,7 +9,7 @@ from messaging import limits
 from messaging.callers import Author, Caller, check_live
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
-from messaging.models import Agent, Event, EventType, Status
+from messaging.models import Agent, EventType, Status
 from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import mask_secrets, mask_typed
 from messaging.secrets.transcripts import mask_command
@@ -18,7 +18,6 @@ from messaging.services.deliveries import mark_delivered
 from messaging.services.log import append_events
 from messaging.services.notices import tell_of_failure, tell_of_idleness
 from messaging.services.stays import check_stay
-from messaging.services.subscriptions import notify_subscribers
 
 DEFAULT_STATUS_SECONDS = 3600
 # A laptop that sleeps in mid-turn lets its status expire too, so nobody is told until the silence has lasted.
@@ -104,7 +103,7 @@ def _change_status(agent: Agent, status: str, context: str, detail: str, expires
     is_news = store_status(agent, status, context, detail, expires_in)
     agent.save()
     if is_news:
-        record_event(Author.of_agent(agent).event(EventType.STATUS, status=status, context=context, detail=detail))
+        append_events([Author.of_agent(agent).event(EventType.STATUS, status=status, context=context, detail=detail)])
     return is_news
 
 
@@ -120,8 +119,3 @@ def store_status(agent: Agent, status: str, context: str, detail: str, expires_i
     agent.status, agent.status_context, agent.status_detail = status, context, detail
     agent.status_expires_at = None if expires_in is None else now + timedelta(seconds=expires_in)
     return is_news
-
-
-def record_event(event: Event, also_wake: Sequence[str] = ()) -> None:
-    append_events([event], also_wake)
-    notify_subscribers([event])

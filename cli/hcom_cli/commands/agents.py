@@ -48,7 +48,7 @@ def start(argv: list[str], name: str | None) -> None:
         tool=transcript[0] if transcript else "",
         directory=os.fsencode(Path.cwd()).decode(errors="replace"),
         session_id=session_id,
-        branch=_branch(),
+        **({"branch": branch} if (branch := _branch()) else {}),
     )
     _bind(client, agent, session_id, transcript)
     if args.json:
