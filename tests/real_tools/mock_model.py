@@ -71,9 +71,11 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         path = self.path.partition("?")[0]
         is_count = path.endswith(("/count_tokens", ":countTokens"))
-        content_type, text = respond(path, Reply() if is_count else self.server.reply_to(body))
+        reply = Reply() if is_count else self.server.reply_to(body)
+        content_type, text = respond(path, reply)
         with suppress(ConnectionError):  # The user interrupted the turn.
-            self.send_response(200)
+            self.send_response(reply.status)
+            self.send_header("X-Should-Retry", "false")
             self.send_header("Content-Type", content_type)
             self.send_header("Content-Length", str(len(text.encode())))
             self.end_headers()

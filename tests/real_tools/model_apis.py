@@ -7,12 +7,13 @@ from uuid import uuid4
 
 @dataclass
 class Reply:
-    """Text, or a call of one of the tool's own tools."""
+    """Text, a call of one of the tool's own tools, or with `status` a refusal by the API."""
 
     text: str = ""
     tool: str = ""
     arguments: dict | str = field(default_factory=dict)
     namespace: str = ""
+    status: int = 200
 
 
 def new_id(prefix):
@@ -67,8 +68,22 @@ def frame(event):
     return f"{name}data: {json.dumps(event)}\n\n"
 
 
+def refusal(path, status):
+    """Each API's words for a limit that trying again will not lift."""
+    error = {"type": "rate_limit_error", "message": "You have reached your limit."}
+    if path.endswith("/responses"):
+        error["type"] = "usage_limit_reached"
+    elif not path.endswith("/messages"):
+        violation = {"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}
+        details = [{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [violation]}]
+        error |= {"code": status, "status": "RESOURCE_EXHAUSTED", "details": details}
+    return {"type": "error", "error": error}
+
+
 def respond(path, reply):
     """The content type and body for a request to this path."""
+    if reply.status != 200:
+        return "application/json", json.dumps(refusal(path, reply.status))
     for ending, events in [
         ("/messages", anthropic_events),
         ("/responses", openai_events),

@@ -43,13 +43,41 @@ class Adapter:
         """Whether the tool skips our hooks until its user has agreed to them."""
         return False
 
-    # --- Launching
+    def remove_extras(self) -> None:
+        """Takes out what a launch has added to the tool's settings, apart from the hooks."""
 
+    # --- Launching. `own` are the arguments that the user typed.
+
+    # Whether a launch is refused without the MCP SDK.
     launches_with_mcp = False
 
-    def launch_arguments(self, own: list[str]) -> list[str]:
-        """The tool's arguments, given those that the user typed."""
+    def starts_session(self, own: list[str]) -> bool:
+        """False for a subcommand or flag that opens no session. The tool is then run as it is, as no agent."""
+        return True
+
+    def resumed_session(self, own: list[str]) -> str | None:
+        """The id of the session to resume, "" if the tool will choose one, or None for a new session."""
+        return None
+
+    def why_hooks_are_off(self, own: list[str]) -> str:
+        """The cause and its remedy, if the tool is known to skip our hooks in the working folder."""
+        return ""
+
+    def launch_arguments(self, own: list[str], *, has_handoff: bool = False) -> list[str]:
+        """The tool's arguments. Unless a hook can wake it, they must make it start work on a handoff."""
         return own
+
+    def briefing_arguments(self, briefing: str, folder: Path) -> list[str]:
+        """For a tool that cuts a hook's text short: arguments that carry it another way, by files in `folder`."""
+        return []
+
+    def has_mcp(self, arguments: list[str]) -> bool:
+        """Whether these arguments, from `launch_arguments`, give the session our MCP server."""
+        return self.launches_with_mcp
+
+    def launch_notices(self, arguments: list[str]) -> list[str]:
+        """What the user should know of a launch with these arguments, from `launch_arguments`."""
+        return []
 
     # --- Telling sessions apart
 
@@ -62,6 +90,16 @@ class Adapter:
     precedence = 0
     # Whether one process may run the hooks of several terminals, unless the launcher started it.
     may_share_process = False
+    # The key in an MCP call's `_meta` of the id that its before_tool hook saw, where subagents share one session.
+    mcp_call_key = ""
+    # The most of a command's or an MCP call's output that reaches the model whole, with room for a hook's text.
+    result_bytes = 24_000
+    # How the names of our MCP tools start.
+    mcp_prefix = "mcp__hcom__"
+
+    def is_sandboxed(self) -> bool:
+        """Whether this command runs in the tool's sandbox."""
+        return False
 
     def shell_output(self, event: Event) -> str:
         """What the shell command of an after_tool event printed. Needed only without `session_variables`."""
@@ -70,6 +108,22 @@ class Adapter:
     def another_session_follows(self, event: Event, record: SessionRecord) -> bool:
         """At a session's end: whether its process goes on as the same agent."""
         return event.text("reason") in ("clear", "resume")
+
+    def moved_from(self, event: Event) -> str:
+        """At a session's start: the id of a session that has ended in order to go on as this one."""
+        return ""
+
+    def session_on_screen(self, record: SessionRecord) -> str | None:
+        """For a tool that changes sessions with no hook. The watcher asks four times a second."""
+        return None
+
+    def is_off_screen(self, event: Event, record: SessionRecord) -> bool:
+        """Whether the event is of a session that the user is not looking at. Such a session gets no mail."""
+        return False
+
+    def context_mark(self, event: Event) -> str:
+        """Changes when the model has lost what it was told at the start, so that it gets the primer again."""
+        return event.session_id
 
     # --- Answering a hook
 
@@ -89,6 +143,17 @@ class Adapter:
         """Whether text from this hook would reach the model."""
         return not self.turn_was_discarded(event)
 
+    def proves_receipt(self, event: Event, shown_at: Moment) -> bool:
+        """Whether the event proves that the model has had, and keeps, what a hook showed at an earlier moment.
+
+        Only then is mail confirmed. After a tool call, the next may be of the same reply, and so proves nothing.
+        """
+        if event.moment in ("before_tool", "approval", "after_tool"):
+            return shown_at != "after_tool"
+        if event.moment == "subagent_end":
+            return bool(event.text("last_assistant_message"))
+        return event.moment == "turn_end" and not self.turn_was_discarded(event)
+
     def showing(self, event: Event, text: str) -> dict[str, Any]:
         """The answer that puts text before the model. At the end of a turn, that makes the turn go on."""
         if event.moment == "turn_end":
@@ -99,6 +164,30 @@ class Adapter:
         """The answer that refuses a tool call."""
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return {"hookSpecificOutput": {"hookEventName": event.name, **decision}}
+
+    # --- Status
+
+    def activity_in(self, event: Event) -> str:
+        """What a tool call does: its command, else its name and what it is aimed at."""
+        aims = (event.text("tool_input", key) for key in ("file_path", "pattern", "url", "description"))
+        return event.command or f"{event.text('tool_name')} {next(filter(None, aims), '')}".strip()
+
+    def question_in(self, event: Event) -> str:
+        """What the dialog of an approval asks."""
+        arguments = event.payload.get("tool_input")
+        questions = arguments.get("questions") if isinstance(arguments, dict) else None
+        if isinstance(questions, list):
+            return " ".join(str(one.get("question", "")) for one in questions if isinstance(one, dict))
+        plan = event.text("tool_input", "plan")
+        return f"Approve this plan? {plan}" if plan else self.activity_in(event)
+
+    def failure_in(self, event: Event) -> str:
+        """Why the turn of a turn_failed event failed, such as "rate limit"."""
+        return event.text("error").replace("_", " ")
+
+    def turn_failure(self, record: SessionRecord) -> str:
+        """The same for a tool that has no such hook: why the latest turn failed, if its transcript says that it did."""
+        return ""
 
     # --- Subagents
 
@@ -122,12 +211,16 @@ class Adapter:
     def is_wakeable(self, event: Event) -> bool:
         return self.woken_by is not None
 
+    def can_wake(self, record: SessionRecord) -> bool:
+        """For what changes with no hook. The watcher asks four times a second while the agent is idle."""
+        return True
+
     def wake_from_hook(self, text: str) -> int:
         """Ends a waiting hook so that a turn starts. Returns the hook's exit code."""
         raise NotImplementedError
 
     def nudge(self, record: SessionRecord, text: str) -> bool:
-        """Starts a turn with this prompt. Returns whether the tool took it."""
+        """Starts a turn with this prompt. Returns whether the tool took it. If not, it is asked again later."""
         raise NotImplementedError
 
     def idle_since(self, record: SessionRecord) -> float:

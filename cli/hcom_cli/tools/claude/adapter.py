@@ -41,6 +41,7 @@ class ClaudeCode(Adapter):
     watched_calls = "Bash"
     shell_variable = "CLAUDE_CODE_SESSION_ID"
     session_variables = (shell_variable,)
+    mcp_call_key = "claudecode/toolUseId"
     marks_only_kept_turns = True
     woken_by, wakeable_at_launch = "hook", True
 
