@@ -31,6 +31,7 @@ _STATES = {
     "active": "Its turn was still going on.",
     "listening": "It had finished its turn.",
     "blocked": "It was waiting for its user to allow or answer something.",
+    "failed": "Its last turn had failed.",
     "inactive": "It had gone silent.",
     "stopped": "Its session had ended.",
 }
@@ -194,7 +195,7 @@ def _stop(bundle: Bundle, status: str, turns: list[Turn]) -> Iterator[PointJSON]
         reasons = [f"Its last turn ended with {ended.rstrip('.')}."] if ended else []
         if status == "active" and not ended and bundle.created_by.partition(":")[0] == bundle.transcript_of:
             reasons.append("It handed the work over itself.")
-        elif status in _STATES and not (ended and status in ("active", "listening")):
+        elif status in _STATES and not (ended and status in ("active", "listening", "failed")):
             reasons.append(_STATES[status])
         if reasons:
             yield turn.point("stop", " ".join(reasons))

@@ -14,6 +14,8 @@ from tests.support.live import ROOT, Machine, Server
 PASSWORD = "-".join(["made", "up", "for", "tests"])
 ADD_ACCOUNT = f"from django.contrib.auth.models import User; User.objects.create_user('ada', password={PASSWORD!r})"
 LISTS = ("events/", "messages/", "inbox/", "requests/", "threads/", "subscriptions/", "agents/luna/transcript/")
+# Where a bundle's author had got to. A handoff now finds that from the exchanges that its chain holds.
+RETIRED_COLUMNS = ("/last_position", "/last_step_count")
 
 
 def answers(server, bundle_id):
@@ -59,7 +61,7 @@ def old(tmp_path_factory, released, old_server, postgres):
 
 def check_whole(old, server):
     """`server` is today's, and running."""
-    assert losses(old.rows, contents(server)) == []
+    assert [loss for loss in losses(old.rows, contents(server)) if not loss[0].endswith(RETIRED_COLUMNS)] == []
     assert losses(old.answers, answers(server, old.head)) == []
     assert saved_file(server, old.head) == old.file
     assert "no issues" in server.manage("check", "--database", "default").stdout
