@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from bundles.models import Bundle, BundleChange, BundleCommit, Omission
 from bundles.selectors.files import read_contents
-from hcom_cli.shared.text.trees import subject_of
+from hcom_cli.shared.text.trees import subject_of, tree_summary
 from hcom_cli.shared.wire.trees import TreeChangeJSON, TreeJSON
 from messaging.lib.errors import Refused
 from messaging.models import Agent, Event, EventType
 from messaging.selectors.messages import REDACTION_MARK
+
+_COMMITS_ON_A_PAGE, _CHANGES_ON_A_PAGE = 25, 20
 
 
 def trees_of(bundles: Sequence[Bundle]) -> dict[str, TreeJSON]:
@@ -50,6 +53,24 @@ def tree_of(bundle: Bundle) -> TreeJSON:
         hint = "`hcom handoff` in a git checkout makes one that does. `hcom bundle restore` writes saved copies."
         raise Refused("no_tree", f"{bundle.pk} carries no working tree.", hint, 404)
     return trees_of([bundle])[bundle.pk]
+
+
+def tree_preview(bundle: Bundle) -> dict[str, Any] | None:
+    """For a page: the uncommitted changes and then the latest commits, each with its first files."""
+    if not bundle.tree:
+        return None
+    tree = tree_of(bundle)
+    commits = tree["commits"][::-1]
+    steps = [("", "Not committed", tree["uncommitted"])] if tree["uncommitted"] else []
+    steps += [(one["commit_id"], one["subject"], one["changes"]) for one in commits[:_COMMITS_ON_A_PAGE]]
+    return {
+        "summary": tree_summary(tree),
+        "steps": [
+            {"commit_id": id, "subject": subject, "changes": changes[:_CHANGES_ON_A_PAGE], "count": len(changes)}
+            for id, subject, changes in steps
+        ],
+        "earlier": len(commits[_COMMITS_ON_A_PAGE:]),
+    }
 
 
 def tree_contents(bundle: Bundle, hashes: Sequence[str]) -> list[bytes]:

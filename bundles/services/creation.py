@@ -26,7 +26,6 @@ from messaging.secrets.masking import mask_json, mask_typed
 from messaging.selectors.agents import find_agent
 from messaging.selectors.transcripts import transcript_of
 from messaging.services.log import append_events
-from messaging.services.subscriptions import notify_subscribers
 
 
 @dataclass
@@ -149,7 +148,6 @@ def store_bundle(
         for row in rows:
             row.bundle_id = bundle.pk
         insert(rows)
-    notify_subscribers([event])
 
 
 def _find_parent(typed: str) -> Bundle:

@@ -30,7 +30,7 @@ class Snapshots:
                 "given": file.given,
                 "line_ranges": file.line_ranges,
                 "ignored": file.location in ignored,
-                "omitted": omitted.get(file.location, ""),
+                **({"omitted": omitted[file.location]} if file.location in omitted else {}),
                 "git_status": statuses.get(path, ""),
                 **_metadata(file),
             }

@@ -45,13 +45,8 @@ class Git:
         self.variables = {"GIT_NO_REPLACE_OBJECTS": "1", **(variables or {})}
 
     def run(self, *arguments: str, feed: bytes = b"", success: Collection[int] = (0,)) -> bytes:
-        variables = dict(self.variables)
-        # Not by -c, which cannot carry a filter's name that holds "=". Those of our own environment come first.
-        first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-        for number, (key, value) in enumerate(self.settings.items(), first):
-            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-            variables["GIT_CONFIG_COUNT"] = str(number + 1)
-        return run_git(self.root, *arguments, feed=feed, success=success, variables=variables)
+        settings = (word for key, value in self.settings.items() for word in ("-c", f"{key}={value}"))
+        return run_git(self.root, *settings, *arguments, feed=feed, success=success, variables=self.variables)
 
     def text(self, *arguments: str, feed: bytes = b"", success: Collection[int] = (0,)) -> str:
         return os.fsdecode(self.run(*arguments, feed=feed, success=success)).removesuffix("\n")

@@ -23,6 +23,10 @@ def guarded_git(root: Path, changes: list[TreeChangeJSON]) -> Git:
     pattern = r"^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$"
     for key in Git(root).fields("config", "-z", "--name-only", "--get-regexp", pattern, success=(0, 1)):
         section, _, name = key.rpartition(".")[0].partition(".")
+        if "=" in name:
+            raise CliError(
+                f"Nothing was changed: git cannot switch off your {section} {name!r}.", "Rename it without the =."
+            )
         if section == "merge":
             settings[key] = _PLAIN_MERGE
         elif steers_filters or name not in _INSTALLED_FILTERS:

@@ -10,19 +10,30 @@ _SUBJECT_LENGTH = 200
 
 def tree_lines(tree: TreeJSON) -> tuple[str, str]:
     """The line that says whether it is complete and how to apply it, and the details that a budget may drop."""
-    changes = all_changes(tree)
-    carried = [change["path"] for change in tree["uncommitted"] if not change["omitted"]]
-    left_out = list(dict.fromkeys(f"{change['path']} ({change['note']})" for change in changes if change["omitted"]))
-    masked = list(dict.fromkeys(change["path"] for change in changes if change["masked"]))
-    masked += [f"the message of {commit['commit_id'][:7]}" for commit in tree["commits"] if commit["masked"]]
-    missing = len(left_out) + tree["unlisted"]
-    state = f"incomplete, {count_text(missing, 'file')} left out" if missing else "complete"
-    state += f", but for masked values in {count_text(len(masked), 'place')}" if masked and not missing else ""
-    holds = counts_text(len(tree["commits"]), len(carried))
-    headline = f"Working tree: {state} ({holds}). To get it: hcom bundle apply {tree['bundle_id']}\n"
-    commits = [f"{commit['commit_id'][:7]} {commit['subject']}" for commit in reversed(tree["commits"])]
-    lists = {"commits": commits, "uncommitted": carried, "left out": left_out, "masked": masked}
-    return headline, "".join(f"  {name}: {first_of(items)}\n" for name, items in lists.items() if items)
+    headline = f"Working tree: {tree_summary(tree)}. To get it: hcom bundle apply {tree['bundle_id']}\n"
+    return headline, "".join(f"  {name}: {first_of(items)}\n" for name, items in _lists(tree).items() if items)
+
+
+def tree_summary(tree: TreeJSON) -> str:
+    lists = _lists(tree)
+    if missing := len(lists["left out"]) + tree["unlisted"]:
+        state = f"incomplete, {count_text(missing, 'file')} left out"
+    elif lists["masked"]:
+        state = f"complete, but for masked values in {count_text(len(lists['masked']), 'place')}"
+    else:
+        state = "complete"
+    return f"{state} ({counts_text(len(lists['commits']), len(lists['uncommitted']))})"
+
+
+def _lists(tree: TreeJSON) -> dict[str, list[str]]:
+    changes, commits = all_changes(tree), tree["commits"][::-1]
+    return {
+        "commits": [f"{commit['commit_id'][:7]} {commit['subject']}" for commit in commits],
+        "uncommitted": [change["path"] for change in tree["uncommitted"] if not change["omitted"]],
+        "left out": list(dict.fromkeys(f"{one['path']} ({one['note']})" for one in changes if one["omitted"])),
+        "masked": list(dict.fromkeys(change["path"] for change in changes if change["masked"]))
+        + [f"the message of {commit['commit_id'][:7]}" for commit in commits if commit["masked"]],
+    }
 
 
 def counts_text(commits: int, uncommitted: int) -> str:
