@@ -145,7 +145,9 @@ class _Reader:
         if bool(content) == bool(facts["omitted"]):
             raise damaged(f"{facts['path']} must have a saved copy or a reason for none.")
         # A file whose text was not sent may still have its diff.
-        snapshot = Snapshot(**facts | ({"omitted": ""} if facts["omitted"] == Omission.UNSENT else {}))
+        if facts["omitted"] == Omission.UNSENT:
+            facts["omitted"] = ""
+        snapshot = Snapshot(**facts)
         text = self._text(None if snapshot.row.omitted else content)
         if text and text.content and not facts["masked"] and snapshot.row.sha256 != content:
             raise damaged(f"the saved copy of {facts['path']} does not match its hash.")

@@ -22,7 +22,7 @@ def file_facts(file: BundleFile) -> FileFactsJSON:
 
 def present_file(file: BundleFile) -> FileJSON:
     return {
-        **file_facts(file),
+        **file_facts(file),  # type: ignore[typeddict-item]  # The keys that it misses are not required.
         "saved": file.content_id is not None,
         "saved_sha256": file.content_id,
         "diff_sha256": file.diff_id,

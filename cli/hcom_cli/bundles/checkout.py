@@ -3,6 +3,7 @@
 import hashlib
 import os
 import platform
+from collections.abc import Iterable
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
@@ -26,6 +27,9 @@ class Checkout:
     def name_of(self, location: Path) -> str:
         """A file's path in a bundle: from the root, or absolute if it lies outside."""
         return (location.relative_to(self.root) if location.is_relative_to(self.root) else location).as_posix()
+
+    def check_readable(self, locations: Iterable[Path]) -> None:
+        """Called before any file goes into a bundle. The user's own commands may read whatever the user can."""
 
     def describe(self) -> dict[str, Any]:
         place = {"host": platform.node(), "folder": str(self.root)}

@@ -46,7 +46,7 @@ class Status(NamedTuple):
     code: str
     path: str
     head: tuple[str, str] = _NO_ENTRY
-    index: tuple[str, str] = _NO_ENTRY
+    staged: tuple[str, str] = _NO_ENTRY
 
 
 def find_root(folder: Path) -> Path | None:

@@ -82,6 +82,9 @@ def outline(
             also = changed_files(checkout, statuses, _committed_paths(checkout, outlined.capture))
             files += (file.given for file in also)
             chosen = _without_repeats([*chosen, *also])
+        changes = outlined.capture.changes if outlined.capture else []
+        carried = (one["path"] for one in changes if one["mode"].startswith("100") and not one.get("omitted"))
+        checkout.check_readable([*(file.location for file in chosen), *(checkout.root / path for path in carried)])
         outlined.snapshots = Snapshots(checkout, chosen, statuses)
         outlined.body["refs"] = {**refs, "files": list(dict.fromkeys(files))} if files else refs
         outlined.body["snapshots"] = outlined.snapshots.entries

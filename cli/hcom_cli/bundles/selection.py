@@ -93,7 +93,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
     listed = Repository(root).files_under(str(folder)) if root else []
     walked = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
     for location in (root / path for path in listed) if root and listed else walked:
-        if location.is_symlink() or ".git" in location.relative_to(folder).parts:
+        if location.is_symlink() or real_path(location) != location or ".git" in location.relative_to(folder).parts:
             continue
         if location.is_file():
             yield location

@@ -67,7 +67,7 @@ class Snapshots:
 
 def _omitted_by_git(locations: set[Path]) -> dict[Path, str]:
     """Files that git encrypts, and those that a sparse checkout lacks. Each is judged by its own repository."""
-    omitted = {}
+    omitted: dict[Path, str] = {}
     for root, paths in by_repository(locations).items():
         repository = Repository(root)
         missing = {path for path in paths if not os.path.lexists(root / path)}

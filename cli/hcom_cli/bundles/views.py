@@ -99,7 +99,9 @@ def _event_row(event: EventJSON) -> str:
         gist = f'"{safe_line(data["text"][:1000], 80)}"'
     else:
         gist = data.get("action") or f"{data['context'].removeprefix('tool:')}:{data['detail'].rpartition('/')[2]}"
-    return safe_line(f"#{event['id']} | {event['instance']} @ {event['timestamp'][:16].replace('T', ' ')} | {gist}")
+    return safe_line(
+        f"#{event['id']} | {event['instance']} @ {str(event['timestamp'])[:16].replace('T', ' ')} | {gist}"
+    )
 
 
 def diff_text(changes: list[JSON]) -> str:

@@ -106,10 +106,10 @@ def test_cat_in_a_partial_clone_fetches_nothing(project, tmp_path):
 
 
 def test_the_users_log_encoding_and_order_file_change_nothing(project):
-    project.git("config", "i18n.logOutputEncoding", "latin1")
     project.git("config", "diff.orderFile", "missing")
     project.write({"NOTES.md": "more\n"})
     bundle = project.create("--changed")
-    project.commit("Déjà vu", {"NOTES.md": "again\n"})
+    project.git("-c", "diff.orderFile=/dev/null", "commit", "--all", "-m", "Déjà vu")
+    project.git("config", "i18n.logOutputEncoding", "latin1")
     text = project.cat(bundle)
     assert "Déjà vu" in text and "+more" in text

@@ -137,3 +137,9 @@ def test_a_file_outside_a_sparse_checkout_is_not_called_missing(project):
     project.git("sparse-checkout", "set", "docs")
     assert line_of(project.cat(bundle), "src/app.py").endswith("not compared: outside your sparse checkout")
     assert "author's sparse checkout" in line_of(project.cat(project.create("--files", "src/app.py")), "src/app.py")
+
+
+def test_a_tracked_folder_that_became_a_link_brings_nothing_from_elsewhere(project, tmp_path):
+    (project.root / "src").rename(tmp_path / "elsewhere")
+    (project.root / "src").symlink_to(tmp_path / "elsewhere")
+    assert "app.py" not in project.cat(project.create("--files", "."))

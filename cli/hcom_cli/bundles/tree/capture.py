@@ -121,16 +121,16 @@ class Capture:
         taken, maybe_moved, left_out = self._sort_untracked(untracked - tracked.keys(), tracked)
         for path in [*tracked, *taken, *maybe_moved]:
             one, file = tracked.get(path), status_of(root, path.rstrip("/"))
-            if path.endswith("/") or (one and SUBMODULE in (one.head[0], one.index[0])):
+            if path.endswith("/") or (one and SUBMODULE in (one.head[0], one.staged[0])):
                 named.append(_left_out(path, "submodule"))
             elif one and one.code[1] == "." and path not in untracked:
-                new[path] = entry_of(*one.index)
+                new[path] = entry_of(*one.staged)
             elif not (file and is_file_or_link(file)):
                 new[path] = None
             elif path in self._withheld or file.st_size > _LARGEST_HASHED:
                 named.append(_left_out(path, self._withheld.get(path, "oversized")))
             else:
-                to_hash[path] = entry_of(*one.index) if one else None
+                to_hash[path] = entry_of(*one.staged) if one else None
         new |= self.git.working_entries(to_hash, store=True)
         deleted = {entry.id for path, entry in old.items() if entry and new.get(path, entry) is None}
         for path in maybe_moved:

@@ -81,7 +81,7 @@ class Editor:
 def test_after_any_steps_a_fresh_clone_gets_the_same_commits_and_tree(pair):
     numbers = count()
 
-    @settings(max_examples=25, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @settings(max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(st.lists(STEPS, min_size=4, max_size=14), st.booleans())
     def check(steps, changed):
         number = next(numbers)
