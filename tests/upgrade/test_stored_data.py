@@ -9,7 +9,7 @@ import pytest
 
 from hcom_cli.client import Client
 from tests.support.history import contents
-from tests.support.live import ROOT, Machine, Server
+from tests.support.live import ROOT, Machine, Server, eventually
 
 PASSWORD = "-".join(["made", "up", "for", "tests"])
 ADD_ACCOUNT = f"from django.contrib.auth.models import User; User.objects.create_user('ada', password={PASSWORD!r})"
@@ -73,7 +73,7 @@ def check_whole(old, server):
     Client(server.url, old.bot_token).send("Built", ["@luna"])
     assert [mail["text"] for mail in luna.inbox()] == ["Yes", "Closed by a penguin", "Built"]
     server.agent("newcomer")
-    assert "newcomer" in nova.inbox()[-1]["text"]
+    eventually(lambda: "newcomer" in nova.inbox()[-1]["text"])
     assert "muted" in server.hcom("send", "@luna", "--name", "kira", "--", "Hi", status=1).stderr
 
     cookies = server.http("GET", "/login/").cookies
