@@ -113,9 +113,10 @@ def bot_answered(parent_actor: str, parent_kind: str, *, by: str) -> str | None:
 
 def _bots_answered(events: list[EventRow]) -> dict[int, str]:
     parents = Event.objects.filter(id__in={event.reply_to for event in events if event.reply_to})
-    senders = {pk: (actor, kind) for pk, actor, kind in parents.values_list("id", "actor", "actor_kind")}
-    replies = (event for event in events if event.reply_to in senders)
-    return {event.id: bot for event in replies if (bot := bot_answered(*senders[event.reply_to], by=event.actor))}
+    rows = parents.values_list("id", "actor", "actor_kind")
+    senders: dict[int | None, tuple[str, str]] = {pk: (actor, kind) for pk, actor, kind in rows}
+    replies = ((event, senders[event.reply_to]) for event in events if event.reply_to in senders)
+    return {event.id: bot for event, parent in replies if (bot := bot_answered(*parent, by=event.actor))}
 
 
 @Prepared

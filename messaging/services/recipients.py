@@ -86,8 +86,7 @@ def _named_audience(caller: Caller, author: Author, to: list[str], bot: str | No
         raise Refused(
             "too_many_targets", f"A message takes at most {limits.TARGETS:,} targets.", "Use a group or @all."
         )
-    names_of_bot = [f"@{bot.lower()}", f"@={bot.lower()}"] if bot else []
-    targets = [parse_target(typed) for typed in to if typed.strip().lower() not in names_of_bot]
+    targets = [parse_target(typed) for typed in to]
     agent_targets = [target for target in targets if target.form != "people"]
     # Every agent that a target can mean has the target's name within its own.
     name_part = agent_targets[0].name if len(agent_targets) == 1 else ""
@@ -98,6 +97,8 @@ def _named_audience(caller: Caller, author: Author, to: list[str], bot: str | No
         matched = match_target(target, live, caller.device_id)
         if not matched and _is_a_person(target):
             includes_people = True
+        elif not matched and bot and target.name == bot.lower():
+            continue
         elif not matched and (target.form != "all" or target.device_id):
             raise _no_match(caller, target)
         agents.update((agent.id, agent) for agent in matched)

@@ -47,6 +47,12 @@ def test_an_answer_to_a_bot_is_sent_to_that_bot(device, luna, to):
     assert names(bot.send("", reply_to=request)) == ["luna"]
 
 
+def test_a_bots_name_still_reaches_the_agents_that_it_means(device, luna):
+    request = device.send("@luna", **AS_CI)["event_id"]
+    device.start("ci-runner")
+    assert names(luna.send("@ci", reply_to=request)) == ["ci-runner", "ci"]
+
+
 def test_an_answer_to_a_bot_in_the_browser_names_it(client, device):
     request = device.send("@bigboss", intent="request", **AS_CI)["event_id"]
     client.force_login(User.objects.create_user("ada"))

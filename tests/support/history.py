@@ -41,7 +41,10 @@ def check_round_trip(source, target):
     bundle_id, file = fill(source), source.root / "hcom.jsonl.gz"
     source.manage("backup", file)
     target.manage("restore", file)
-    assert contents(target) == contents(source)
+    restored, identity = contents(target), ("messaging.serveridentity", source.client().status()["server_id"])
+    assert restored[identity]["restored_at"]
+    restored[identity]["restored_at"] = None
+    assert restored == contents(source)
 
     target.start().token = source.token
     old, new = source.client("nova"), target.client("nova")

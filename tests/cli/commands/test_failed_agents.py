@@ -1,3 +1,8 @@
+from argparse import Namespace
+
+from hcom_cli.commands.send import _wait_for_reply
+
+
 def test_the_list_says_what_is_going_on(server):
     place = {"tool": "claude", "directory": "/work/shop", "branch": "main"}
     server.agent("kira", **place).report_status("blocked", detail="Drop the table?")
@@ -31,3 +36,12 @@ def test_a_script_that_waits_hears_of_a_failure_once_and_still_gets_the_answer(s
     )
     shown, told = waiting.communicate(timeout=30)
     assert (waiting.returncode, shown.splitlines()[-1], told) == (0, "| Yes", "")
+
+
+def test_a_wait_passes_over_an_answer_that_was_retracted_before_it_looked(server, capsys):
+    luna, script = server.agent("luna"), server.client()
+    sent = script.send("Ready?", ["@luna"], intent="request")
+    luna.retract(luna.send("No", reply_to=sent["event_id"])["event_id"])
+    luna.send("Yes", reply_to=sent["event_id"])
+    _wait_for_reply(script, sent, Namespace(wait=5, quiet=True, json=False))
+    assert capsys.readouterr().out.splitlines()[1:] == ["| Yes"]

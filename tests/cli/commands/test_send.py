@@ -1,8 +1,10 @@
-from tests.bundles.making import GITHUB_TOKEN
-
 """Each form of command that users of the original hcom know, typed into a real shell."""
 
+from tests.bundles.making import GITHUB_TOKEN
+
 EVERYONE = {"luna", "nova", "kira", "api-luna", "api-worker", "dev-team-one", "on-call"}
+# Under another name, the agent whose shell sends is a recipient like the rest.
+ME_TOO = {*EVERYONE, "me"}
 LUNAS = {"luna", "api-luna"}
 
 # The command, who gets it, and what they see.
@@ -38,13 +40,13 @@ COMMANDS = [
     ("hcom send @nova --thread pr-99 -- Found issues in auth.py", {"nova"}, {"thread": "pr-99"}),
     ("hcom send @all --thread standup -- Daily standup starting", EVERYONE, {"thread": "standup"}),
     ("hcom send @all --thread standup -- Completed API refactor", EVERYONE, {"thread": "standup"}),
-    ("hcom send @all --from ci-bot -- Build '#1234' passed", EVERYONE, {"from": "ci-bot", "sender_kind": "external"}),
+    ("hcom send @all --from ci-bot -- Build '#1234' passed", ME_TOO, {"from": "ci-bot", "sender_kind": "external"}),
     ("hcom send @luna --from reviewer -- Code review feedback", LUNAS, {"from": "reviewer", "via": "me"}),
-    ("hcom send @all -b -- All hands meeting at 3pm", EVERYONE, {"from": "bigboss"}),
-    ("hcom send @all -b --from other -- Hi", EVERYONE, {"from": "other"}),
+    ("hcom send @all -b -- All hands meeting at 3pm", ME_TOO, {"from": "bigboss"}),
+    ("hcom send @all -b --from other -- Hi", ME_TOO, {"from": "other"}),
     ("hcom send @luna --quiet -- silent notification", LUNAS, {}),
     ("hcom send @dev-team --from ci-bot --thread build-1234 -- Build passed, deploying", {"dev-team-one"}, {}),
-    ("hcom send @all --from system -- Maintenance window: 2am-4am", EVERYONE, {"sender_kind": "external"}),
+    ("hcom send @all --from system -- Maintenance window: 2am-4am", ME_TOO, {"sender_kind": "external"}),
     ("hcom send @on-call --from monitoring -- CPU usage '>' 90% on server-3", {"on-call"}, {"from": "monitoring"}),
 ]
 
