@@ -39,6 +39,8 @@ def contents(server):
 def check_round_trip(source, target):
     """`source` is running, and `target` has an empty store."""
     bundle_id, file = fill(source), source.root / "hcom.jsonl.gz"
+    # A running server would move its cursors on after the backup.
+    source.stop()
     source.manage("backup", file)
     target.manage("restore", file)
     restored, identity = contents(target), ("messaging.serveridentity", source.client().status()["server_id"])
@@ -46,7 +48,7 @@ def check_round_trip(source, target):
     restored[identity]["restored_at"] = None
     assert restored == contents(source)
 
-    target.start().token = source.token
+    target.start().token = source.start().token
     old, new = source.client("nova"), target.client("nova")
     for path in ("events/", "inbox/", "threads/", "bundles/", f"bundles/{bundle_id}/expand/"):
         assert new.get(path) == old.get(path)
