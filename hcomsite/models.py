@@ -2,6 +2,10 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from hcomsite.notifications.models import Destination, PendingNotification
+
+__all__ = ["Destination", "LoginAttempt", "ModerationEntry", "PendingNotification"]
+
 
 class LoginAttempt(models.Model):
     """A password that was tried and not accepted. Kept in the store, so that every server process counts it."""

@@ -132,10 +132,15 @@ LOGGING = {
     "formatters": {
         "plain": {"class": "hcomsite.logs.Formatter", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
+        "discard": {"class": "logging.NullHandler"},
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
+        # These quote the addresses that they call, and a notification's address is a credential.
+        **{name: {"handlers": ["discard"], "propagate": False} for name in ("apprise", "urllib3")},
     },
 }

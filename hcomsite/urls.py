@@ -18,6 +18,7 @@ urlpatterns = [
     path("api/v1/", include("bundles.api.urls")),
     path("api/v1/search/", Search.as_view()),
     path("api/v1/login-links/", login.LoginLinks.as_view()),
+    path("", include("hcomsite.notifications.urls")),
     re_path(r"^api/v1/", views.NoSuchEndpoint.as_view()),
     path("api/schema/", SpectacularAPIView.as_view(**_negotiating), name="schema"),
     path("api/docs/", login_required(SpectacularSwaggerSplitView.as_view()), name="api-docs"),

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hcom_cli.shared.wire.events import EventJSON, SubscriptionJSON
     from hcom_cli.shared.wire.inbox import InboxJSON
     from hcom_cli.shared.wire.messages import MailJSON, MessageJSON, RetractedJSON, SentJSON
+    from hcom_cli.shared.wire.notifications import DestinationJSON, TrialJSON
     from hcom_cli.shared.wire.search import HitJSON
     from hcom_cli.shared.wire.tokens import DeviceJSON, LoginLinkJSON, NewTokenJSON, TokenJSON
     from hcom_cli.shared.wire.transcripts import ExchangeJSON, StoredJSON, TimelineJSON
@@ -158,6 +159,19 @@ class Client(Transport):
 
     def revoke_device(self, device_id: str) -> DeviceJSON:
         return cast("DeviceJSON", self.post(f"devices/{path_part(device_id)}/revoke/"))
+
+    def add_destination(self, url: str, kinds: Sequence[str] | None = None) -> DestinationJSON:
+        """Notify people through the service that an Apprise URL names."""
+        return cast("DestinationJSON", self.post("notifications/", _without_none({"url": url, "kinds": kinds})))
+
+    def destinations(self) -> Iterator[DestinationJSON]:
+        return self.pages("notifications/")
+
+    def remove_destination(self, destination_id: int) -> None:
+        self.request("DELETE", f"notifications/{destination_id}/")
+
+    def test_destination(self, destination_id: int) -> TrialJSON:
+        return cast("TrialJSON", self.post(f"notifications/{destination_id}/test/"))
 
     def login_link(self) -> LoginLinkJSON:
         return cast("LoginLinkJSON", self.post("login-links/"))

@@ -24,6 +24,7 @@ _NOT_TEXT = {
     "BundleChange": {"commit_id", "mode", "blob", "sha256"},
     "BundleCommit": {"commit_id", "parents"},
     "BundleFile": {"sha256", "lf_sha256"},
+    "Destination": {"kinds"},
     "Event": {"status"},
     "Exchange": {"key"},
     "Fingerprint": {"digest", "salt", "outline"},

@@ -13,7 +13,8 @@ from hcomsite.ops import archive
 from hcomsite.ops.tables import applied_migrations, columns_of, models_after
 
 # A login's key is a credential, and unlike a token it is not hashed.
-_LEFT_OUT = {"django_session"}
+# A pending notification is this server's to send, and a restored one would send it again.
+_LEFT_OUT = {"django_session", "hcomsite_pendingnotification"}
 # Few, because a row can hold megabytes.
 _ROWS_PER_FETCH = 100
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from bundles.models import BundleEvent, BundleExchange
 from hcomsite.log_readers import READERS
+from hcomsite.notifications.models import PendingNotification
 from hcomsite.serving.process import running_server
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
@@ -54,6 +55,7 @@ def _spent_events(before: datetime, head: int) -> QuerySet[Event]:
         ~Exists(BundleEvent.objects.filter(event=this)),
         ~Exists(Message.objects.filter(pk=this).exclude(bundle_id="")),
         ~Exists(Delivery.objects.filter(Q(queued=True) | Q(awaits_answer=True), message=this)),
+        ~Exists(PendingNotification.objects.filter(event=this)),
         timestamp__lt=before,
         # The last stays, or a restored store would use its id again.
         id__lt=head,

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.test import Client
 
 from bundles.models import BundleFile
+from hcomsite.models import Destination
 from messaging.services.enrolment import invite
 from tests.support.api import Api
 from tests.support.routes import EXPORT, PEOPLE
@@ -37,6 +38,8 @@ class Cast:
             **_history(luna, nova),
             "bots_message": Api(bots["token"], None).send("@luna")["event_id"],
             "file": BundleFile.objects.get().pk,
+            # No key opens its URL, so a test of it calls nobody.
+            "destination": Destination.objects.create(sealed_url="x", label="json://…", kinds="mail", heard_until=0).pk,
             "token": bots["id"],
             "other_device": other.device_id,
             "third_device": third.device_id,

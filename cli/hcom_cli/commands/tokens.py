@@ -1,13 +1,12 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from hcom_cli.arguments import Parser
 from hcom_cli.client import Client
-from hcom_cli.output import print_json, tell
-from hcom_cli.shared.text.terminal import date_text, safe_line
+from hcom_cli.output import print_json, print_table, tell
+from hcom_cli.shared.text.terminal import date_text
 
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.tokens import DeviceJSON, TokenJSON
@@ -41,7 +40,7 @@ def list_tokens(argv: list[str], name: str | None) -> None:
     if args.json:
         print_json(tokens)
     else:
-        _print_table([["ID", "DEVICE", "FOR", "MADE", "STATE", "LABEL"], *map(_token_row, tokens)])
+        print_table([["ID", "DEVICE", "FOR", "MADE", "STATE", "LABEL"], *map(_token_row, tokens)])
 
 
 def _token_row(token: TokenJSON) -> list[str]:
@@ -62,7 +61,7 @@ def list_devices(argv: list[str], name: str | None) -> None:
     if args.json:
         print_json(devices)
     else:
-        _print_table([["DEVICE", "ENROLLED", "STATE", "NAME"], *map(_device_row, devices)])
+        print_table([["DEVICE", "ENROLLED", "STATE", "NAME"], *map(_device_row, devices)])
 
 
 def _device_row(device: DeviceJSON) -> list[str]:
@@ -74,13 +73,6 @@ def _listing_arguments(parser: Parser, argv: list[str]) -> Namespace:
     parser.flag("--all", help="include those that have been revoked")
     parser.flag("--json", help="print JSON")
     return parser.read(argv)
-
-
-def _print_table(rows: Iterable[list[str]]) -> None:
-    cells = [list(map(safe_line, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def revoke(argv: list[str], name: str | None) -> None:
