@@ -12,7 +12,7 @@ from messaging.services.log_readers import EVENTS_PER_READ, LogReader
 
 # Someone at the terminal answers sooner than this.
 _BLOCKED_FOR = timedelta(seconds=20)
-_STATUS_KINDS = {Status.BLOCKED.value: Kind.BLOCKED, "failed": Kind.FAILED}
+_STATUS_KINDS = {Status.BLOCKED.value: Kind.BLOCKED, Status.FAILED.value: Kind.FAILED}
 _LOOP_PAUSED = "loop_paused"
 
 

@@ -49,9 +49,7 @@ def _describe(pending: PendingNotification, seen_from: str | None, width: int) -
     name = address(event.actor, event.device_id, seen_from) if event.actor_kind == ActorKind.AGENT else event.actor
     who, advice = _inert(name), ""
     if pending.kind == Kind.BLOCKED:
-        # It may have gone on to another question, which is no new event.
-        said = event.agent.status_detail if event.agent else event.detail
-        headline, page = f"{who} is blocked, and waits for you", reverse("home")
+        headline, said, page = f"{who} is blocked, and waits for you", event.detail, reverse("home")
     elif pending.kind == Kind.FAILED:
         headline, said, page = f"{who}'s turn failed", event.detail, reverse("agent", args=[event.agent])
         advice = f"To take over, in this tool or another: hcom {_tool_of(event)} --take-over {name}"

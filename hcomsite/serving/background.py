@@ -16,8 +16,8 @@ from hcomsite.serving.reading import read_the_log
 from messaging.lib.errors import Refused
 from messaging.lib.wakeups import EVERYONE, POSTGRES_CHANNEL, PROCESS_MARK, registry
 from messaging.secrets.scanner import is_compiled, load_scanner
-from messaging.services.agents import expire_statuses
 from messaging.services.idempotency import forget_old_keys
+from messaging.services.statuses import expire_statuses
 
 _log = logging.getLogger(__name__)
 _TIDY_SECONDS = 2

@@ -13,7 +13,7 @@ _STORE_EVERY_SECONDS = 5
 
 
 class LogReader(ABC):
-    """Goes through the log from its stored cursor. A migration must set a new reader's cursor to the end of the log.
+    """Goes through the log from its stored cursor, or from the start if it has none.
 
     The stored cursor lags, so after a crash, or beside another process, `read` gets events again. To act on each
     exactly once, a reader keeps `heard_until` for each of its listeners, and moves that in the transaction that acts.

@@ -46,12 +46,13 @@ class SubscriptionReader(LogReader):
         super().__init__()
         self._stamp: Any = None
         self._subscribers: dict[str, list[_Subscriber]] = {}
-        self._sieve = Sieve([])
+        self._sieve, self._all_heard_until = Sieve([]), 0
 
     def read(self, after: int, head: int) -> int:
         self._load_subscriptions()
         if not self._subscribers:
             return head
+        after = max(after, self._all_heard_until)
         last = min(head, after + EVENTS_PER_READ)
         if queries := self._sieve.worth_running(after, last):
             # Notices are from the system, so none sets off another.
@@ -69,6 +70,7 @@ class SubscriptionReader(LogReader):
         rows = Subscription.objects.values_list("query", "id", "agent", "agent__device", "once", "heard_until")
         for query, *fields in rows:
             subscribers[query].append(_Subscriber._make(fields))
+        self._all_heard_until = min((to.heard_until for same in subscribers.values() for to in same), default=0)
         self._sieve, self._subscribers, self._stamp = Sieve(subscribers), subscribers, stamp
 
     def _notices_for(self, query: str, events: dict[int, Event]) -> list[_Notice]:

@@ -10,9 +10,7 @@ from hcomsite.models import PendingNotification
 from hcomsite.notifications.reader import NotificationReader
 from hcomsite.notifications.sending import claim, due_destinations, send_pending
 from hcomsite.ops.pruning import prune
-from messaging.callers import Author
-from messaging.models import Agent, Event, EventType, Message
-from messaging.services.log import append_events
+from messaging.models import Event, Message
 from messaging.services.moderation import redact_message
 
 
@@ -36,12 +34,6 @@ def after(device, service, settings, monkeypatch):
     return wait
 
 
-def fail_turn(name, reason):
-    append_events(
-        [Author.of_agent(Agent.objects.get(name=name)).event(EventType.STATUS, status="failed", detail=reason)]
-    )
-
-
 def test_mail_for_the_people_says_who_and_what_with_a_link_once(after, luna, nova):
     luna.send("@nova", "Not for people")
     sent = luna.send("@bigboss", "May I\ndeploy?")["event_id"]
@@ -53,6 +45,7 @@ def test_an_agent_is_reported_only_after_20_seconds_in_one_block(after, luna):
     luna.report("blocked", detail="git status")
     assert after(15) == []
     luna.report("active")
+    luna.report("blocked", detail="git commit")
     luna.report("blocked", detail="git push")
     assert after(15) == []
     assert after(8) == ["hcom: luna is blocked, and waits for you\n“git push”\nhttps://hcom.test/"]
@@ -62,7 +55,7 @@ def test_an_agent_is_reported_only_after_20_seconds_in_one_block(after, luna):
 @pytest.mark.parametrize("tool, shown", [("codex", "codex"), ("x; reboot", "TOOL")])
 def test_a_failed_turn_comes_with_the_command_that_takes_over(after, other_device, tool, shown):
     far = other_device.start("far", tool=tool)
-    fail_turn("far", "Out of credit")
+    far.report("failed", detail="Out of credit")
     (text,) = after(3)
     assert "“Out of credit”" in text and f"hcom {shown} --take-over far:{far.device_id}\n" in text
 
@@ -81,7 +74,7 @@ def test_a_burst_is_one_notification_with_the_urgent_first(after, luna):
         for _ in range(10):
             luna.send("@bigboss", f"Report {number}")
         assert after(1) == []
-    fail_turn("luna", "Out of credit")
+    luna.report("failed", detail="Out of credit")
     (text,) = after(3)
     assert text.startswith("hcom: 41 things need you\nluna's turn failed") and "And 36 more" in text
 
@@ -121,7 +114,7 @@ def test_what_a_dead_sender_had_claimed_is_sent_later(after, luna):
 
 
 def test_pruning_keeps_what_is_yet_to_be_sent(after, luna):
-    fail_turn("luna", "Out of credit")
+    luna.report("failed", detail="Out of credit")
     luna.stop()
     prune(timezone.now())
     assert "Out of credit" in after(3)[0]
