@@ -30,7 +30,7 @@ def open_service(url: str) -> "NotifyBase":
     from apprise.plugins import N_MGR, url_to_dict
 
     try:
-        parts = url_to_dict(url)
+        parts = url_to_dict(url)  # type: ignore[no-untyped-call]
     except Exception:
         # Each service has a parser of its own, and what one raises may quote the URL.
         parts = None

@@ -1,5 +1,4 @@
 import secrets
-from collections.abc import Sequence
 from datetime import timedelta
 from urllib.parse import urlencode
 
@@ -52,7 +51,3 @@ def unsubscribe(caller: Caller, subscription_id: str) -> None:
 
 def events_matching(query: str) -> QuerySet[Event]:
     return apply_filters(EventFilter, QueryDict(query), Event.objects.all())
-
-
-def notify_subscribers(events: Sequence[Event]) -> None:
-    """Does nothing: `SubscriptionReader` reads the log. This goes with its last caller."""
