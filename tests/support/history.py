@@ -39,11 +39,12 @@ def contents(server):
 def check_round_trip(source, target):
     """`source` is running, and `target` has an empty store."""
     bundle_id, file = fill(source), source.root / "hcom.jsonl.gz"
+    server_id = source.client().status()["server_id"]
     # A running server would move its cursors on after the backup.
     source.stop()
     source.manage("backup", file)
     target.manage("restore", file)
-    restored, identity = contents(target), ("messaging.serveridentity", source.client().status()["server_id"])
+    restored, identity = contents(target), ("messaging.serveridentity", server_id)
     assert restored[identity]["restored_at"]
     restored[identity]["restored_at"] = None
     assert restored == contents(source)
