@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from hcom_cli import tools
 from hcom_cli.errors import CliError
+from hcom_cli.mail_pages import NOTES_BYTES, Page, next_page, part_of, save_progress, unfinished_text
 from hcom_cli.shared import state
 from hcom_cli.shared.text.mail import mail_text
 
 if TYPE_CHECKING:
     from hcom_cli.client import Client
     from hcom_cli.shared.wire.inbox import InboxJSON
-    from hcom_cli.shared.wire.messages import MailJSON
+    from hcom_cli.shared.wire.messages import MailJSON, MessageJSON
 
     # Given messages, and whether more wait behind them, it shows what it can. It returns only once the text has left,
     # with how many of the first messages it showed whole.
@@ -23,6 +26,55 @@ if TYPE_CHECKING:
 
 # Under the minute after which reverse proxies cut a quiet request.
 LONGEST_POLL_SECONDS = 50
+STUCK_READER_SECONDS = 3
+
+
+@contextmanager
+def reading(agent: str) -> Iterator[None]:
+    """A model's turn at its inbox, which keeps other readers out, so that no two show one message.
+
+    A reader can be stuck for good, as `hcom listen | less` is. Its lock is then taken over: it has not shown its mail.
+    """
+    deadline = time.monotonic() + STUCK_READER_SECONDS
+    while True:
+        with state.locked(_lock_of(agent), wait=False) as is_ours:
+            if is_ours:
+                yield
+                return
+        if time.monotonic() > deadline:
+            with suppress(FileNotFoundError):
+                state.remove(f"locks/{state.file_name(_lock_of(agent))}")
+            deadline = time.monotonic() + STUCK_READER_SECONDS
+        time.sleep(0.02)
+
+
+def _lock_of(agent: str) -> str:
+    return f"reader-{agent.lower()}"
+
+
+def deliver_to_model(client: Client, show: Callable[[str], None], room_bytes: int, how: str) -> bool:
+    """Shows one page, and returns whether there was mail. `show` returns once the text has left, or else raises."""
+    agent = client.agent or ""
+    with reading(agent):
+        inbox = client.inbox_page()
+        if inbox["results"]:
+            page = next_page(agent, inbox["results"], room_bytes, how, has_more=bool(inbox["next"]))
+            show(page.text)
+            confirm_page(client, page)
+    return bool(inbox["results"])
+
+
+def confirm_page(client: Client, page: Page) -> None:
+    """A receipt that fails is no error: the page then comes once more, and nothing worse."""
+    with suppress(CliError):
+        if page.whole:
+            client.confirm(page.whole)
+        save_progress(client.agent or "", page)
+
+
+def room_in_shell() -> int | None:
+    """How much of this command's output a model gets whole. None if it does not run in a coding tool."""
+    return min((tool.result_bytes for tool in tools.adapters() if os.environ.get(tool.shell_variable)), default=None)
 
 
 def deliver_page(
@@ -30,7 +82,7 @@ def deliver_page(
 ) -> InboxJSON | None:
     """Fetches, shows and confirms a page of the inbox. Returns it, or None if it is empty or another reader has it."""
     # Held until the receipt is sent, so that two readers never show one message.
-    with state.locked(f"reader-{(client.agent or '').lower()}", wait=wait_for_lock) as is_ours:
+    with state.locked(_lock_of(client.agent or ""), wait=wait_for_lock) as is_ours:
         if not is_ours:
             return None
         page: InboxJSON = client.get("inbox/", cursor=after)
@@ -54,17 +106,39 @@ def printer(text_of: Callable[[MailJSON], str]) -> Show:
     """Shows mail on standard output."""
 
     def show(mail: Sequence[MailJSON], has_more: bool) -> int:
-        # With its stdout closed, Python's print succeeds and shows nothing.
-        if sys.stdout is None:
-            raise CliError("Cannot show mail: standard output is closed.", "It stays unread.")
-        try:
-            print("\n".join(map(text_of, mail)), flush=True)
-        except OSError as error:
-            sys.stdout = None
-            raise CliError(f"Cannot show mail: {error.strerror}.", "It stays unread.") from None
+        print_mail("\n".join(map(text_of, mail)))
         return len(mail)
 
     return show
+
+
+def print_reply(client: Client, reply: MessageJSON) -> None:
+    """For `send --wait`. Confirmed, the reply does not wake its reader a second time."""
+    room = room_in_shell()
+    if room is None or len(mail_text(reply).encode()) <= room - NOTES_BYTES:
+        show_then_confirm(client, [reply], printer(mail_text))
+        return
+    agent = client.agent = client.status()["agent"]
+    if agent and any(one["name"] == agent and not one["delivered_at"] for one in reply["recipients"]):
+        page = next_page(agent, [reply], room, f"run `hcom listen 0 --name {agent}`")
+        print_mail(page.text)
+        confirm_page(client, page)
+    else:
+        text, end = part_of(reply, None, 0, room - NOTES_BYTES)
+        print_mail(
+            f"{text}\n[{unfinished_text(reply, end or 0)}. `hcom receipts {reply['event_id']} > FILE` saves it.]"
+        )
+
+
+def print_mail(text: str) -> None:
+    # With its stdout closed, Python's print succeeds and shows nothing.
+    if sys.stdout is None:
+        raise CliError("Cannot show mail: standard output is closed.", "It stays unread.")
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        sys.stdout = None
+        raise CliError(f"Cannot show mail: {error.strerror}.", "It stays unread.") from None
 
 
 def texts_that_fit(mail: Sequence[MailJSON], reader: str, room_bytes: int) -> list[str]:

@@ -4,7 +4,7 @@ from hcom_cli.acting import agent_client
 from hcom_cli.arguments import Parser, seconds
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
-from hcom_cli.mail import deliver_page, polls, printer
+from hcom_cli.mail import deliver_page, deliver_to_model, polls, print_mail, printer, room_in_shell
 from hcom_cli.output import tell
 from hcom_cli.shared.text.mail import mail_text
 from hcom_cli.shared.text.terminal import json_text
@@ -17,6 +17,7 @@ def listen(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "listen",
         "Show all unread mail, waiting for some if there is none. It counts as delivered once it is printed.\n"
+        "In a coding tool's shell it shows one page, unless with --json.\n"
         "A time-out prints nothing, and exits with 0.",
         ["hcom listen", "hcom listen 60 --json --name luna"],
     )
@@ -41,6 +42,8 @@ def listen(argv: list[str], name: str | None) -> None:
 
 def _deliver(client: Client, agent: str, as_json: bool) -> bool:
     """Returns whether there was mail."""
+    if not as_json and (room := room_in_shell()):
+        return deliver_to_model(client, print_mail, room, f"run `hcom listen 0 --name {agent}`")
     show = printer(lambda message: json_text(message) if as_json else mail_text(message, agent))
     first = page = deliver_page(client, show)
     while page and page["next"]:
