@@ -1,0 +1,1 @@
+"""The checks of `hcom doctor`. None changes anything, or runs another program."""
