@@ -15,6 +15,7 @@ from bundles.selectors.events import event_previews, missing_events
 from bundles.selectors.exchanges import missing_exchanges, some_exchanges
 from bundles.selectors.opening import opening_of
 from bundles.selectors.saved_texts import file_previews, find_file, read_texts
+from bundles.selectors.trees import tree_preview
 from bundles.text.opening import TITLES, source_of
 from messaging.callers import Caller
 from messaging.filters import apply_filters
@@ -56,6 +57,7 @@ def bundle(request: HttpRequest, caller: Caller, id: str) -> HttpResponse:
         "bundle": present_bundle(found, caller.device_id),
         "checkout": found.checkout,
         "opening": _opening(found, caller),
+        "tree": tree_preview(found),
         "parent": parent_card(found),
         "children": child_cards(found, _CHILDREN),
         "files": _files(request, found),
