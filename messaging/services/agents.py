@@ -14,7 +14,6 @@ from messaging.services.log import append_events
 from messaging.services.names import clean_name, make_up_name, make_up_subagent_name
 from messaging.services.notices import tell_of_stop
 from messaging.services.statuses import DEFAULT_STATUS_SECONDS, screen_place, store_place, store_status
-from messaging.services.statuses import expire_statuses as expire_statuses
 from messaging.services.stays import check_lost_stay, check_stay, new_stay
 
 

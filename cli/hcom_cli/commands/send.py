@@ -11,9 +11,9 @@ from hcom_cli.arguments import Parser, seconds
 from hcom_cli.client import JSON, Client, message_body
 from hcom_cli.commands.bundle_flags import add_bundle_flags, has_bundle_flags
 from hcom_cli.errors import CliError
-from hcom_cli.mail import printer, show_then_confirm
+from hcom_cli.mail import print_reply, printer, show_then_confirm
 from hcom_cli.output import print_json, tell
-from hcom_cli.shared.text.mail import delay_text, failure_text, mail_text, masked_text, sent_text
+from hcom_cli.shared.text.mail import delay_text, failure_text, masked_text, sent_text
 from hcom_cli.shared.text.terminal import json_text
 
 if TYPE_CHECKING:
@@ -131,7 +131,7 @@ def _text(parser: Parser, args: Namespace, literal: list[str] | None, quoted: st
 def _wait_for_reply(client: Client, sent: SentJSON, args: Namespace) -> None:
     if not args.quiet:
         tell(sent_text(sent))
-    show = printer(lambda reply: json_text({**_summary(sent), "reply": reply}) if args.json else mail_text(reply))
+    as_json = printer(lambda reply: json_text({**_summary(sent), "reply": reply}))
     told = {one["name"] for one in sent["recipients"] if "failure" in one and not args.quiet}
     deadline, cursor = time.monotonic() + args.wait, None
     while True:
@@ -140,7 +140,7 @@ def _wait_for_reply(client: Client, sent: SentJSON, args: Namespace) -> None:
             cursor = reply["event_id"]
             if not reply["retracted"]:
                 # Confirmed, the reply does not wake its reader a second time.
-                show_then_confirm(client, [reply], show)
+                show_then_confirm(client, [reply], as_json) if args.json else print_reply(client, reply)
                 return
         # The wait goes on, since an agent can recover, and another recipient can answer.
         for one in client.message(sent["event_id"])["recipients"]:
