@@ -92,6 +92,7 @@ COMMANDS: dict[str, Command] = {
     "mcp": Command("mcp:main", "serve MCP on stdin and stdout"),
     "open": Command("open:main", "log in to the browser pages"),
     "status": Command("server:status", "the server and this device"),
+    "doctor": Command("doctor:main", "check the set-up, and say how to mend each fault"),
     "token": Command("server:token", "print this device's token"),
     "tokens": Group(
         "make, list and revoke narrow tokens",
@@ -103,6 +104,17 @@ COMMANDS: dict[str, Command] = {
     "tokens list": Command("tokens:list_tokens", "this device's tokens (the default)"),
     "tokens devices": Command("tokens:list_devices", "the machines that have enrolled"),
     "tokens revoke": Command("tokens:revoke", "end a token, or all of a device's"),
+    "notify": Group(
+        "tell people when an agent needs them",
+        "Notify people through ntfy, Slack, Telegram, email or another service. "
+        "For the owner's device, not its agents.",
+        ["hcom notify add ntfys://ntfy.example.com/TOPIC", "hcom notify test", "hcom notify list"],
+        {_NOTHING_OR_A_FLAG: "list", ".*://.*": "add"},
+    ),
+    "notify add": Command("notify:add", "notify through a service, given its Apprise URL"),
+    "notify list": Command("notify:list_destinations", "where notifications go, and whether they arrive (the default)"),
+    "notify remove": Command("notify:remove", "stop notifying a destination"),
+    "notify test": Command("notify:test", "send a test now"),
     "connect": Command("connect:main", "enrol this machine with a team's server"),
     **{tool: Verbatim("launch:main", f"run {tool} as an agent", tool) for tool in NAMES},
 }
