@@ -20,7 +20,7 @@ from types import ModuleType
 from typing import Any, BinaryIO, NotRequired, TypedDict
 from zlib import crc32
 
-from hcom_cli.transcripts.entries import Entry, State, seconds_of, step, storable
+from hcom_cli.transcripts.entries import Entry, Record, State, seconds_of, step, storable
 from hcom_cli.transcripts.lines import line_id, lines_of, located, parse
 from hcom_cli.transcripts.subagents import Progress, read_subagents
 
@@ -73,10 +73,16 @@ def tool_of(path: str) -> str | None:
 
 def last_turn_end(tool: str, path: str) -> float:
     """When, by the last few records, a turn was last interrupted or ended by an error; 0 if they show none."""
+    return max(map(seconds_of, filter(_reader(tool).ends_turn, last_records(path))), default=0)
+
+
+def last_records(path: str) -> list[Record]:
+    """The last few, the newest first. A session has no file until its first prompt."""
+    if not Path(path).is_file():
+        return []
     with Path(path).open("rb") as file:
         file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
-        records = (record for data in file for record in parse(data)[0])
-        return max(map(seconds_of, filter(_reader(tool).ends_turn, records)), default=0)
+        return [record for data in file for record in parse(data)[0]][::-1]
 
 
 def _reader(tool: str) -> ModuleType:

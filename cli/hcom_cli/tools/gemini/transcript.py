@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from zlib import crc32
 
-from hcom_cli.tools.gemini.transcript_calls import HOOK_CONTEXT, read_call, unescaped
+from hcom_cli.tools.gemini.escapes import unescaped
+from hcom_cli.tools.gemini.transcript_calls import HOOK_CONTEXT, read_call
 from hcom_cli.transcripts.entries import (
     Entry,
     Record,
@@ -26,6 +27,7 @@ from hcom_cli.transcripts.entries import (
 from hcom_cli.transcripts.lines import Line
 
 REMEMBERED_MESSAGES = 20
+API_ERROR = "[API Error: "
 # What Gemini CLI puts in the model's mouth.
 FILLERS = (
     "[The previous response was interrupted before it completed.]",
@@ -44,7 +46,12 @@ def recognises(record: Record) -> bool:
 
 
 def ends_turn(record: Record) -> bool:
-    return record.get("type") == "info" and record.get("content") == "Request cancelled."
+    return bool(api_error(record)) or (record.get("type") == "info" and record.get("content") == "Request cancelled.")
+
+
+def api_error(record: Record) -> str:
+    content = string(record.get("content")) if record.get("type") == "error" else ""
+    return content.removeprefix(API_ERROR) if content.startswith(API_ERROR) else ""
 
 
 def subagent_files(path: Path, state: State) -> list[Path]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from hcom_cli.tools.gemini.escapes import unescaped
 from hcom_cli.transcripts.entries import (
     Entry,
     Record,
@@ -39,10 +40,6 @@ def read_call(entry: Entry, call: Record, line: Line) -> Iterator[Entry]:
     yield from _outcome(entry, mapping(call.get("args")), line)
     if injected:
         yield step(entry["exchange"], f"{entry['key']}-context", "context", call, unescaped(injected[1]))
-
-
-def unescaped(text: str) -> str:
-    return text.replace("&lt;", "<").replace("&gt;", ">")
 
 
 def _output(call: Record) -> str:
