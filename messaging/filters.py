@@ -23,6 +23,7 @@ from messaging.selectors.events import last_event_id
 
 Rows = TypeVar("Rows", bound=QuerySet[Any, Any])
 _MOST_REPEATS = 50
+_LIFE_ACTIONS = ("started", "stopped", "asked", "approved", "denied", "withdrawn")
 
 
 def apply_filters(
@@ -147,7 +148,7 @@ class EventFilter(filters.FilterSet):  # type: ignore[misc]
         help_text="Messages from or to this agent.",
     )
     status = AnyOf(lambda status: Q(status=status), allowed=Status.values)
-    action = AnyOf(lambda action: Q(status=action), allowed=["started", "stopped"], help_text="Of a life event.")
+    action = AnyOf(lambda action: Q(status=action), allowed=_LIFE_ACTIONS, help_text="Of a life event.")
     context = AnyOf(_context, help_text="Of a status event, such as tool:Bash or tool:*.")
     cmd = AnyOf(
         lambda text: Q(type=EventType.STATUS, is_edit=False, detail__contains=text), help_text="Part of a command."
@@ -172,6 +173,8 @@ class AgentFilter(filters.FilterSet):  # type: ignore[misc]
     status = AnyOf(lambda status: Q(status=status), allowed=Status.values, help_text="By default, all but stopped.")
     tag = AnyOf(lambda tag: Q(name__startswith=f"{tag.lower().removesuffix('-')}-"))
     device = AnyOf(lambda device_id: Q(device=device_id.upper()))
+    worker = AnyOf(lambda value: Q(is_worker=value == "true"), allowed=("true", "false"))
+    spawned_by = AnyOf(lambda name: Q(spawned_by__in=agents_called(name)), help_text="A name, or name:DEVICE.")
 
 
 class ThreadFilter(filters.FilterSet):  # type: ignore[misc]

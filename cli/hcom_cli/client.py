@@ -11,7 +11,9 @@ from hcom_cli.transport import Transport, find_server
 
 # Only mypy needs the wire's types, and building them would slow every command.
 if TYPE_CHECKING:
+    from hcom_cli.edit_diffs import Edit
     from hcom_cli.shared.wire.agents import AgentJSON, ServerJSON
+    from hcom_cli.shared.wire.approvals import ApprovalJSON
     from hcom_cli.shared.wire.events import EventJSON, SubscriptionJSON
     from hcom_cli.shared.wire.inbox import InboxJSON
     from hcom_cli.shared.wire.messages import MailJSON, MessageJSON, RetractedJSON, SentJSON
@@ -74,6 +76,10 @@ class Client(Transport):
     def stop(self, name: str, reason: str = "") -> AgentJSON:
         return cast("AgentJSON", self.post(agent_path(name, "stop/"), {"reason": reason}))
 
+    def kill(self, name: str, reason: str = "") -> AgentJSON:
+        """Stop an agent whose process you are about to end. An agent may kill only what it spawned."""
+        return cast("AgentJSON", self.post(agent_path(name, "kill/"), {"reason": reason}))
+
     def report_status(self, status: str, **fields: Any) -> None:
         self.post(agent_path(self.agent or "", "status/"), {"status": status, **fields})
 
@@ -117,6 +123,33 @@ class Client(Transport):
     def confirm(self, event_ids: Sequence[int]) -> None:
         """Call once the mail has been shown or acted on."""
         self.post("inbox/receipts/", {"event_ids": list(event_ids)})
+
+    def ask(self, title: str, *, kind: str, text: str = "", edits: Sequence[Edit] = (), **fields: Any) -> ApprovalJSON:
+        """Ask this device's person. `edits` are added to the text as a diff. `fields`: directory, questions, stay."""
+        if edits:
+            from hcom_cli.edit_diffs import diff_of_edits
+
+            text = "\n".join(filter(None, [text, diff_of_edits(edits)]))
+        return cast("ApprovalJSON", self.post("approvals/", {"kind": kind, "title": title, "text": text, **fields}))
+
+    def approval(self, approval_id: str, wait: float = 0) -> ApprovalJSON:
+        """Waits that long while its state is `open`. Only `approved` means yes."""
+        return cast("ApprovalJSON", self.get(f"approvals/{path_part(approval_id)}/", wait=wait or None))
+
+    def approvals(self) -> Iterator[ApprovalJSON]:
+        return self.pages("approvals/")
+
+    def approve(self, approval_id: str, answers: Sequence[Sequence[str]] = ()) -> ApprovalJSON:
+        return self._close_approval(approval_id, "approve", {"answers": answers})
+
+    def deny(self, approval_id: str, reason: str = "") -> ApprovalJSON:
+        return self._close_approval(approval_id, "deny", {"reason": reason})
+
+    def withdraw(self, approval_id: str, reason: str = "") -> ApprovalJSON:
+        return self._close_approval(approval_id, "withdraw", {"reason": reason})
+
+    def _close_approval(self, approval_id: str, how: str, body: JSON) -> ApprovalJSON:
+        return cast("ApprovalJSON", self.post(f"approvals/{path_part(approval_id)}/{how}/", body))
 
     def events(self, **filters: Any) -> Iterator[EventJSON]:
         return self.pages("events/", **filters)

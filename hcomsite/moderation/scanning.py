@@ -20,6 +20,7 @@ from messaging.selectors.messages import REDACTION_MARK
 
 # Hashes, ids and fixed words, besides primary keys and fields with choices. A mark in one would break what reads it.
 _NOT_TEXT = {
+    "Approval": {"key"},
     "Bundle": {"author_kind"},
     "BundleChange": {"commit_id", "mode", "blob", "sha256"},
     "BundleCommit": {"commit_id", "parents"},

@@ -1,3 +1,3 @@
-from messaging.admin import access, actions, records
+from messaging.admin import access, actions, approvals, records
 
-__all__ = ["access", "actions", "records"]
+__all__ = ["access", "actions", "approvals", "records"]

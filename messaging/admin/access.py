@@ -6,7 +6,8 @@ from messaging.models import Device, Fingerprint, IdempotencyRecord, OneTimeCode
 
 @admin.register(Device)
 class DeviceAdmin(RecordAdmin):
-    list_display = ("id", "name", "is_owner", "created_at", "revoked_at")
+    list_display = ("id", "name", "is_owner", "account", "created_at", "revoked_at")
+    list_select_related = ("account",)
     list_filter = (("revoked_at", admin.EmptyFieldListFilter),)
     ordering = ("-created_at",)
     search_fields = ("pk__iexact", "name__icontains")

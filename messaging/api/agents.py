@@ -17,7 +17,7 @@ from messaging.models import Agent, Status
 from messaging.selectors.agent_lists import agents_matching
 from messaging.selectors.agents import agents_to_present, find_agent, present_agent
 from messaging.selectors.events import last_event_id
-from messaging.services.agents import start_agent, stop_agent
+from messaging.services.agents import kill_agent, start_agent, stop_agent
 from messaging.services.statuses import report_status
 from messaging.services.stays import server_identity, share_session
 
@@ -26,6 +26,8 @@ class StartBody(Body):
     name = Text(required=False, allow_null=True, help_text="Left out, a name is made up.")
     tag = Text(required=False, allow_null=True, help_text="A prefix for the name.")
     parent = Text(required=False, allow_null=True, help_text="Makes it this agent's subagent.")  # type: ignore[assignment]
+    is_worker = serializers.BooleanField(required=False, help_text="A runner drives it, in the background.")
+    spawned_by = Text(required=False, allow_null=True, help_text="The agent of this device that may kill it.")
     role = Text(required=False, max_length=100, help_text="Goes into a subagent's made-up name.")
     tool = Text(required=False, max_length=32)
     directory = Text(required=False, max_length=4096)
@@ -97,6 +99,13 @@ class AgentStop(_AgentEndpoint):
     def post(self, request: Request, name: str) -> Response:
         """Stop an agent and its subagents. Their unread mail is kept."""
         return Response(self.present(stop_agent(self.caller, name, **self.body(StopBody))))
+
+
+class AgentKill(_AgentEndpoint):
+    @documented("kill_agent", body=StopBody, answer=AgentJSON)
+    def post(self, request: Request, name: str) -> Response:
+        """Stop an agent whose process the caller is about to end. An agent may kill only what it spawned."""
+        return Response(self.present(kill_agent(self.caller, name, **self.body(StopBody))))
 
 
 class AgentStatus(Endpoint):

@@ -12,15 +12,18 @@ from messaging.lib.api.paging import PageQuery, paginate
 from messaging.lib.api.schema import documented
 from messaging.lib.errors import Refused
 from messaging.models import Device, Token
+from messaging.selectors.accounts import account_of
 from messaging.selectors.tokens import all_devices, tokens_managed_by
 from messaging.services import enrolment
 
 
 def _present_device(device: Device) -> DeviceJSON:
+    account = account_of(device)
     return {
         "id": device.id,
         "name": device.name,
         "is_owner": device.is_owner,
+        "account": account.get_username() if account else None,
         "created_at": device.created_at,
         "revoked_at": device.revoked_at,
     }

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from messaging.api import agents, events, inbox, messages, subscriptions, tokens, transcripts
+from messaging.api import agents, approvals, events, inbox, messages, subscriptions, tokens, transcripts
 
 urlpatterns = [
     path("messages/", messages.Messages.as_view()),
@@ -16,9 +16,15 @@ urlpatterns = [
     path("agents/", agents.Agents.as_view()),
     path("agents/<str:name>/", agents.AgentDetail.as_view()),
     path("agents/<str:name>/stop/", agents.AgentStop.as_view()),
+    path("agents/<str:name>/kill/", agents.AgentKill.as_view()),
     path("agents/<str:name>/status/", agents.AgentStatus.as_view()),
     path("agents/<str:name>/shares/", agents.Shares.as_view()),
     path("agents/<str:name>/transcript/", transcripts.Transcript.as_view()),
+    path("approvals/", approvals.Approvals.as_view()),
+    path("approvals/<str:id>/", approvals.ApprovalDetail.as_view()),
+    path("approvals/<str:id>/approve/", approvals.Approve.as_view()),
+    path("approvals/<str:id>/deny/", approvals.Deny.as_view()),
+    path("approvals/<str:id>/withdraw/", approvals.Withdraw.as_view()),
     path("transcripts/", transcripts.Timeline.as_view()),
     path("subscriptions/", subscriptions.Subscriptions.as_view()),
     path("subscriptions/<str:id>/", subscriptions.SubscriptionDetail.as_view()),

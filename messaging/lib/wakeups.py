@@ -28,6 +28,10 @@ def inbox_key(agent_id: int) -> str:
     return f"inbox:{agent_id}"
 
 
+def approval_key(key: str) -> str:
+    return f"approval:{key}"
+
+
 def replies_key(event_id: int) -> str:
     return f"replies:{event_id}"
 

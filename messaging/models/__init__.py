@@ -1,5 +1,6 @@
 from messaging.models.access import Device, IdempotencyRecord, OneTimeCode, Token
 from messaging.models.agents import Agent, Status, Subscription
+from messaging.models.approvals import Approval
 from messaging.models.cursors import Cursor
 from messaging.models.events import ActorKind, Event, EventType, Thread
 from messaging.models.messages import Delivery, Intent, Message
@@ -10,6 +11,7 @@ from messaging.models.transcripts import Exchange, Step, StepKind
 __all__ = [
     "ActorKind",
     "Agent",
+    "Approval",
     "Cursor",
     "Delivery",
     "Device",

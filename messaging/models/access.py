@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -11,6 +12,8 @@ class Device(models.Model):
     id = models.CharField(primary_key=True, max_length=4)
     name = models.CharField(max_length=100, blank=True)
     is_owner = models.BooleanField(default=False)
+    # Empty for the owner's device, which belongs to whoever is the owner.
+    account = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     revoked_at = models.DateTimeField(null=True, blank=True)
 
@@ -48,6 +51,8 @@ class OneTimeCode(models.Model):
 
     digest = models.CharField(primary_key=True, max_length=64)
     purpose = models.CharField(max_length=8, choices=Purpose)
+    # Whose the device will be that an invitation enrols.
+    account = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     expires_at = models.DateTimeField()
 
 

@@ -24,6 +24,8 @@ class Agent(models.Model):
     name = models.CharField(max_length=limits.AGENT_NAME_LENGTH)
     tag = models.CharField(max_length=limits.AGENT_NAME_LENGTH, blank=True)
     parent = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="subagents")
+    is_worker = models.BooleanField(default=False, help_text="Whether a runner drives it, in the background.")
+    spawned_by = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="spawned")
     tool = models.CharField(max_length=32, blank=True)
     directory = models.TextField(blank=True)
     branch = models.CharField(max_length=limits.BRANCH_LENGTH, blank=True)
@@ -60,6 +62,15 @@ class Agent(models.Model):
     def muted_through(self) -> "Agent | None":
         """The agent whose muting silences this one: itself, or one that it is a subagent of."""
         return self if self.muted else self.parent.muted_through if self.parent else None
+
+    def was_spawned_by(self, other: "Agent") -> bool:
+        """Directly, or by one of its workers."""
+        # Names come back, so two agents can each have spawned the other.
+        seen, spawner = {self.pk}, self.spawned_by
+        while spawner and spawner.pk not in seen and spawner != other:
+            seen.add(spawner.pk)
+            spawner = spawner.spawned_by
+        return spawner == other
 
     def is_in_stay(self, stay: str) -> bool:
         return self.stay == stay and self.stopped_at is None

@@ -99,7 +99,7 @@ def agents_to_present() -> QuerySet[Agent]:
     unread = (
         Delivery.objects.filter(agent=OuterRef("pk"), queued=True).values("agent").annotate(n=Count("*")).values("n")
     )
-    return Agent.objects.select_related("parent").annotate(unread_count=Coalesce(Subquery(unread), 0))
+    return Agent.objects.select_related("parent", "spawned_by").annotate(unread_count=Coalesce(Subquery(unread), 0))
 
 
 def present_agent(agent: Agent, caller: Caller) -> AgentJSON:
@@ -111,6 +111,8 @@ def present_agent(agent: Agent, caller: Caller) -> AgentJSON:
         "tag": agent.tag or None,
         "device": agent.device_id,
         "parent_name": agent.parent.name if agent.parent else None,
+        "is_worker": agent.is_worker,
+        "spawned_by": agent.spawned_by.name if agent.spawned_by else None,
         "status": agent.status,
         "status_context": agent.status_context,
         "status_detail": agent.status_detail,

@@ -33,4 +33,4 @@ def tokens_managed_by(caller: Caller) -> QuerySet[Token]:
 
 
 def all_devices() -> QuerySet[Device]:
-    return Device.objects.order_by("created_at")
+    return Device.objects.select_related("account").order_by("created_at")

@@ -9,11 +9,19 @@ from messaging.lib.wakeups import inbox_key
 from messaging.models import Agent, EventType, Status
 from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import mask_typed
-from messaging.selectors.agents import controlled_agent
+from messaging.selectors.agents import controlled_agent, find_own_agent
+from messaging.selectors.approvals import open_approvals_of
+from messaging.services.approval_states import withdraw_all
 from messaging.services.log import append_events
 from messaging.services.names import clean_name, make_up_name, make_up_subagent_name
 from messaging.services.notices import tell_of_stop
-from messaging.services.statuses import DEFAULT_STATUS_SECONDS, screen_place, store_place, store_status
+from messaging.services.statuses import (
+    DEFAULT_STATUS_SECONDS,
+    follow_approvals,
+    screen_place,
+    store_place,
+    store_status,
+)
 from messaging.services.stays import check_lost_stay, check_stay, new_stay
 
 
@@ -23,6 +31,8 @@ def start_agent(
     name: str | None = None,
     tag: str | None = None,
     parent: str | None = None,
+    is_worker: bool = False,
+    spawned_by: str | None = None,
     role: str = "",
     tool: str = "",
     directory: str = "",
@@ -47,8 +57,14 @@ def start_agent(
         _check_may_start(caller, agent, parent_agent, session_id, take_over or bool(stay))
         is_new_life = agent.pk is None or agent.stopped_at is not None
         agent.tag, agent.parent = tag or agent.tag, parent_agent or agent.parent
-        if stay or is_new_life or take_over or not agent.stay:
+        is_new_stay = bool(stay) or is_new_life or take_over or not agent.stay
+        if is_new_stay:
             agent.stay = stay or new_stay()
+        if is_new_stay and not is_new_life:
+            withdraw_all(agent, "Another session took its place.")
+        if is_new_life or take_over or is_worker:
+            agent.is_worker = is_worker
+            agent.spawned_by = find_own_agent(caller.device_id, spawned_by) if spawned_by else None
         if is_new_life or session_id:
             agent.tool, agent.session_id = tool, session_id
         store_place(agent, *place)
@@ -57,6 +73,8 @@ def start_agent(
         agent.save()
         if is_new_life:
             append_events([Author.of_agent(agent).event(EventType.LIFE, status="started", data={"tool": tool})])
+        elif not is_new_stay and open_approvals_of(agent).exists():
+            follow_approvals(agent)
     return agent
 
 
@@ -90,6 +108,9 @@ def stop_agent(caller: Caller, name: str, reason: str = "", stay: str = "") -> A
     with writing():
         agent = controlled_agent(caller, name)
         check_stay(agent, stay)
+        # A worker's runner ends its process on a stop, so a stop is a kill.
+        if agent.is_worker and agent != caller.agent:
+            _check_may_kill(caller, agent)
         by = caller.user.get_username() if caller.user else caller.agent.name if caller.agent else caller.os_user
         family = [agent]
         for member in family:
@@ -99,7 +120,20 @@ def stop_agent(caller: Caller, name: str, reason: str = "", stay: str = "") -> A
     return agent
 
 
+def kill_agent(caller: Caller, name: str, reason: str = "", stay: str = "") -> Agent:
+    """The server's part of a kill. Ending the process is the device's."""
+    _check_may_kill(caller, controlled_agent(caller, name))
+    return stop_agent(caller, name, reason, stay)
+
+
+def _check_may_kill(caller: Caller, agent: Agent) -> None:
+    if caller.agent and not agent.was_spawned_by(caller.agent):
+        detail = f"{caller.agent.name} did not spawn {agent.name}, so it cannot end it."
+        raise Refused("not_its_worker", detail, "Ask your user to.", 403)
+
+
 def _stop(agent: Agent, by: str, reason: str) -> None:
+    withdraw_all(agent, "It stopped.")
     store_status(agent, Status.STOPPED, "stop", reason, None)
     agent.stopped_at = timezone.now()
     agent.save()

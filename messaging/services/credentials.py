@@ -7,6 +7,7 @@ import secrets
 import string
 from datetime import timedelta
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -28,12 +29,12 @@ def token_secret(entropy: bytes) -> str:
     return f"hcom_{base64.urlsafe_b64encode(entropy).decode().rstrip('=')}"
 
 
-def add_device(name: str, *, is_owner: bool = False) -> Device:
+def add_device(name: str, *, is_owner: bool = False, account: User | None = None) -> Device:
     with writing():
         taken = set(Device.objects.values_list("pk", flat=True))
         while (device_id := "".join(random.choices(string.ascii_uppercase, k=4))) in taken:
             pass
-        return Device.objects.create(id=device_id, name=name[:100], is_owner=is_owner)
+        return Device.objects.create(id=device_id, name=name[:100], is_owner=is_owner, account=account)
 
 
 def issue_token(
@@ -55,19 +56,22 @@ def revoke_tokens(tokens: QuerySet[Token]) -> None:
         wake_on_commit([EVERYONE])
 
 
-def issue_code(purpose: str, lifetime: timedelta) -> str:
+def issue_code(purpose: str, lifetime: timedelta, account: User | None = None) -> str:
     # Hex, so that it never starts with a dash and passes for a flag.
     code = secrets.token_hex(16)
     with writing():
         OneTimeCode.objects.filter(expires_at__lt=timezone.now()).delete()
-        OneTimeCode.objects.create(digest=digest_of(code), purpose=purpose, expires_at=timezone.now() + lifetime)
+        expires_at = timezone.now() + lifetime
+        OneTimeCode.objects.create(digest=digest_of(code), purpose=purpose, account=account, expires_at=expires_at)
     return code
 
 
-def redeem_code(purpose: str, code: str) -> bool:
+def redeem_code(purpose: str, code: str) -> OneTimeCode | None:
     with writing():
         valid = OneTimeCode.objects.filter(digest=digest_of(code), purpose=purpose, expires_at__gt=timezone.now())
-        return valid.delete()[0] > 0
+        redeemed = valid.first()
+        valid.delete()
+    return redeemed
 
 
 def authenticate_token(secret: str, *, agent_name: str = "", os_user: str = "") -> Caller:

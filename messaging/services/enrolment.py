@@ -11,6 +11,7 @@ from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
 from messaging.limits import LARGEST_ID
 from messaging.models import Device, OneTimeCode, Token
+from messaging.selectors.accounts import find_account
 from messaging.selectors.agents import find_own_agent
 from messaging.selectors.tokens import manages_all_devices, token_with_digest, tokens_managed_by
 from messaging.services import credentials
@@ -35,10 +36,11 @@ class Attempt(NamedTuple):
         return token_with_digest(credentials.digest_of(self.secret))
 
 
-def invite(minutes: int) -> str:
+def invite(minutes: int, username: str | None = None) -> str:
     if not 1 <= minutes <= LONGEST_INVITATION_MINUTES:
         raise Refused("bad_lifetime", f"An invitation lasts from 1 to {LONGEST_INVITATION_MINUTES:,} minutes.")
-    return credentials.issue_code(OneTimeCode.Purpose.INVITE, timedelta(minutes=minutes))
+    account = None if username is None else find_account(username)
+    return credentials.issue_code(OneTimeCode.Purpose.INVITE, timedelta(minutes=minutes), account)
 
 
 def enrol(attempt: Attempt, name: str = "") -> Token:
@@ -46,14 +48,34 @@ def enrol(attempt: Attempt, name: str = "") -> Token:
     with writing():
         if (token := attempt.earlier_token()) and token.revoked_at is None:
             return token
-        if not credentials.redeem_code(OneTimeCode.Purpose.INVITE, attempt.credential):
+        if not (invitation := credentials.redeem_code(OneTimeCode.Purpose.INVITE, attempt.credential)):
             raise Refused(
                 "bad_invitation",
                 "The invitation is unknown, has been used or has expired.",
                 "`hcom-server invite`, on the server, makes a new one.",
                 401,
             )
-        return credentials.issue_token(credentials.add_device(name).pk, label="enrolment", secret=attempt.secret)[0]
+        device = credentials.add_device(name, account=invitation.account)
+        return credentials.issue_token(device.pk, label="enrolment", secret=attempt.secret)[0]
+
+
+def assign_device(device_id: str, username: str | None) -> Device:
+    """For the server's shell alone: from the admin, staff could give themselves the right to run commands there."""
+    with writing():
+        device = _find_device(device_id.upper())
+        if device.is_owner:
+            raise Refused("owner_device", "The owner's device always belongs to the owner.", status=409)
+        device.account = None if username is None else find_account(username)
+        device.save(update_fields=["account"])
+    return device
+
+
+def _find_device(device_id: str) -> Device:
+    if (device := Device.objects.filter(pk=device_id).first()) is None:
+        raise Refused(
+            "unknown_device", f"There is no device {device_id[:40]!r}.", "`hcom tokens devices` lists them.", 404
+        )
+    return device
 
 
 def create_narrow_token(
@@ -98,10 +120,7 @@ def revoke_device(caller: Caller, device_id: str) -> Device:
     if not manages_all_devices(caller) and not (caller.is_whole_device and caller.device_id == device_id):
         raise Refused("forbidden", "Only the owner's device, staff or a device itself can revoke it.", status=403)
     with writing():
-        if (device := Device.objects.filter(pk=device_id).first()) is None:
-            raise Refused(
-                "unknown_device", f"There is no device {device_id[:40]!r}.", "`hcom tokens devices` lists them.", 404
-            )
+        device = _find_device(device_id)
         if device.is_owner:
             raise Refused("owner_device", "The owner's device cannot be revoked.", "Revoke its tokens instead.", 409)
         for agent in device.agents.filter(stopped_at=None):

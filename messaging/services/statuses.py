@@ -14,6 +14,8 @@ from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import mask_secrets, mask_typed
 from messaging.secrets.transcripts import mask_command
 from messaging.selectors.agents import controlled_agent
+from messaging.selectors.approvals import open_approvals_of
+from messaging.services.approval_states import withdraw_all
 from messaging.services.deliveries import mark_delivered
 from messaging.services.log import append_events
 from messaging.services.notices import tell_of_failure, tell_of_idleness
@@ -54,12 +56,30 @@ def report_status(
         agent.wakeable = agent.wakeable if wakeable is None else wakeable
         agent.session_id, agent.tool = session_id or agent.session_id, tool or agent.tool
         store_place(agent, *place)
+        if status in (Status.FAILED, Status.INACTIVE):
+            withdraw_all(agent, "Its turn ended.")
+        elif _block_on_approval(agent):
+            return agent
         is_news = _change_status(agent, status, context, detail, None if status == Status.INACTIVE else expires_in)
         if is_news and status == Status.FAILED:
             tell_of_failure(agent)
         elif is_news and status in _IDLE:
             tell_of_idleness(agent)
     return agent
+
+
+def follow_approvals(agent: Agent) -> None:
+    """Call inside `writing()`, when one of its approvals has opened or closed."""
+    if not _block_on_approval(agent):
+        _change_status(agent, Status.ACTIVE, "approval", "", DEFAULT_STATUS_SECONDS)
+
+
+def _block_on_approval(agent: Agent) -> bool:
+    """Returns whether one is open. If so the agent is blocked, however long it takes and whatever else it is doing."""
+    summary = open_approvals_of(agent).values_list("summary", flat=True).first()
+    if summary is not None:
+        _change_status(agent, Status.BLOCKED, "approval", summary, None)
+    return summary is not None
 
 
 def screen_place(directory: str, branch: str | None) -> tuple[str, str | None]:

@@ -40,6 +40,7 @@ class Cast:
             "file": BundleFile.objects.get().pk,
             # No key opens its URL, so a test of it calls nobody.
             "destination": Destination.objects.create(sealed_url="x", label="json://…", kinds="mail", heard_until=0).pk,
+            "approval": luna.post("approvals/", {"kind": "command", "text": "make deploy"})["id"],
             "token": bots["id"],
             "other_device": other.device_id,
             "third_device": third.device_id,

@@ -8,11 +8,16 @@ from typing import Any
 _COLOUR = re.compile(r"\x1b\[[0-9;:]*m")
 # Control codes, line separators and the marks that reverse the order of text. Tab and newline are harmless.
 _HARMFUL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_NOT_PLAIN = re.compile(r"[^\t\n -~]")
+# Python calls these printable. They are fillers, joiners and selectors, which draw nothing.
+_BLANK = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
 
 
 def _escape(found: re.Match[str]) -> str:
     code = ord(found[0])
-    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
+    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
 
 
 def safe_text(text: str) -> str:
@@ -25,6 +30,19 @@ def safe_text(text: str) -> str:
 def safe_line(text: str, width: int | None = None) -> str:
     line = " ".join(safe_text(text).split())
     return line if width is None or len(line) <= width else f"{line[: width - 3]}..."
+
+
+def exact_text(text: str) -> str:
+    """For what a person approves. Nothing is dropped, and each character that could not be seen is spelled out."""
+    return _NOT_PLAIN.sub(lambda found: found[0] if _is_evident(found[0]) else _escape(found), text)
+
+
+def _is_evident(character: str) -> bool:
+    return character.isprintable() and not _BLANK.match(character)
+
+
+def exact_line(text: str) -> str:
+    return exact_text(text).replace("\n", "\\n")
 
 
 def indented(text: str, margin: str) -> str:

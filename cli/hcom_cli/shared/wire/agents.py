@@ -10,6 +10,8 @@ class AgentJSON(TypedDict):
     tag: str | None
     device: str
     parent_name: str | None
+    is_worker: bool
+    spawned_by: str | None
     status: str
     status_context: str
     status_detail: str

@@ -7,6 +7,8 @@ class DeviceJSON(TypedDict):
     id: str
     name: str
     is_owner: bool
+    # Who may answer its approvals in the browser.
+    account: str | None
     created_at: Time
     revoked_at: Time | None
 
