@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 # Under the minute after which reverse proxies cut a quiet request.
 LONGEST_POLL_SECONDS = 50
 STUCK_READER_SECONDS = 3
+# A tool that runs commands in a terminal may read it only once more after they end, and a read holds 4,095 bytes.
+# The terminal adds a byte to each line.
+TERMINAL_BYTES = 3000
 
 
 @contextmanager
@@ -74,7 +77,8 @@ def confirm_page(client: Client, page: Page) -> None:
 
 def room_in_shell() -> int | None:
     """How much of this command's output a model gets whole. None if it does not run in a coding tool."""
-    return min((tool.result_bytes for tool in tools.adapters() if os.environ.get(tool.shell_variable)), default=None)
+    rooms = [tool.result_bytes for tool in tools.adapters() if os.environ.get(tool.shell_variable)]
+    return TERMINAL_BYTES if rooms and os.isatty(1) else min(rooms, default=None)
 
 
 def deliver_page(
