@@ -1,6 +1,7 @@
 """Which `hcom` the PATH finds, and each coding tool with its hooks."""
 
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Iterator
@@ -31,7 +32,8 @@ def check_tool(tool: Adapter) -> Iterator[Finding]:
     try:
         yield from list(_hook_faults(tool)) or [Finding(f"{tool.name} hooks", "ok", str(tool.settings_path()))]
     except (CliError, OSError) as error:
-        yield Finding(f"{tool.name} hooks", "fault", str(error), _edit(tool))
+        edit = f"${{EDITOR:-vi}} {shlex.quote(str(tool.settings_path()))}"
+        yield Finding(f"{tool.name} hooks", "fault", str(error), edit)
     if tool.launches_with_mcp:
         try:
             check_mcp_is_installed(tool.name)
@@ -48,8 +50,7 @@ def _hook_faults(tool: Adapter) -> Iterator[Finding]:
     elif tool.awaits_trust():
         yield Finding(check, "fault", tool.trust_notice, tool.name)
     if reason := tool.why_hooks_are_off([]):
-        yield Finding(check, "fault", reason, _edit(tool))
-
-
-def _edit(tool: Adapter) -> str:
-    return f'"${{EDITOR:-vi}}" {shlex.quote(str(tool.settings_path()))}'
+        # Its last sentence is the remedy, which is not always a command.
+        remedy = reason.rpartition(". ")[2]
+        command = re.fullmatch(r"Run `([^`]+)`\.", remedy)
+        yield Finding(check, "fault", reason, command[1] if command else remedy)
