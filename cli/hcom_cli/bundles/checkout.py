@@ -14,6 +14,9 @@ CHUNK_BYTES = 1024 * 1024
 
 
 class Checkout:
+    # Whether a text file that may not be saved still gets a hash, by which a reader sees that it has changed.
+    hashes_unsaved_text = True
+
     def __init__(self, directory: Path | None = None) -> None:
         self.directory = real_path(directory or Path.cwd())
         git_root = find_root(self.directory)

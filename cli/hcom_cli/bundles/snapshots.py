@@ -43,7 +43,7 @@ class Snapshots:
         diffs = self._diffs(savable)
         for entry in self.entries:
             path = entry["path"]
-            if entry["size"] is not None:
+            if entry["size"] is not None and (path in savable or entry["binary"] or self.checkout.hashes_unsaved_text):
                 entry |= fingerprint(self.locations[path])._asdict()
                 if path in savable:
                     contents[entry["sha256"]] = self._bytes_of(entry)
