@@ -1,7 +1,9 @@
-"""The admin's titles, the lists of the site's own logs, and the action that spans both apps."""
+"""The admin's titles, its accounts, the lists of the site's own logs, and the action that spans both apps."""
 
 from django.contrib import admin
+from django.contrib.auth.models import User
 
+from hcomsite.login.accounts import AccountAdmin
 from hcomsite.models import LoginAttempt, ModerationEntry
 from hcomsite.moderation.removal import remove_from_transcripts
 from messaging.lib.admin.actions import ACTIONS, FOR_GOOD, Action
@@ -13,6 +15,8 @@ from messaging.services.moderation import redact_message
 admin.site.site_header = admin.site.site_title = "hcom moderation"
 admin.site.enable_nav_sidebar = False
 admin.site.index_title = "Records"
+admin.site.unregister(User)
+admin.site.register(User, AccountAdmin)
 
 ACTIONS["redact-message"] = Action(
     Message,

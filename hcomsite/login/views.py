@@ -60,7 +60,10 @@ class PasswordChange(SuccessMessageMixin[PasswordChangeForm], PasswordChangeView
 @never_cache
 def link_login(request: HttpRequest) -> HttpResponse:
     if redeem_code(OneTimeCode.Purpose.LOGIN, request.GET.get("code", "")):
-        auth.login(request, owner_account())
+        try:
+            auth.login(request, owner_account())
+        except Refused as refusal:
+            return render(request, "refusal.html", {"refusal": refusal}, status=refusal.status)
     elif not request.user.is_authenticated:
         return render(request, _TEMPLATE, {"link_is_spent": True}, status=403)
     return redirect(settings.LOGIN_REDIRECT_URL)

@@ -66,10 +66,14 @@ def _only_migrator() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_POSTGRES_MIGRATION_LOCK])
 
 
+def find_owner() -> User | None:
+    return User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
+
+
 def owner_account() -> User:
     """The first superuser. It has no password until one is set, and logs in by link."""
     with writing():
-        owner = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
+        owner = find_owner()
         if owner is None and not User.objects.filter(username=OWNER_USERNAME).exists():
             owner = User.objects.create_superuser(OWNER_USERNAME)
     if owner is None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,7 +12,7 @@ from django.contrib import admin, messages
 from django.core.paginator import Paginator
 from django.db.models import Model, Q, QuerySet
 from django.db.models.functions import Left
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
@@ -38,7 +39,23 @@ class _NewestRows(Paginator[Any]):
         return self.count == _ROWS_REACHED
 
 
-class RecordAdmin(admin.ModelAdmin[Any]):
+class BoundedIds(admin.ModelAdmin[Any]):
+    """Turns away an id that no row can have, before it overflows the database's integers."""
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        if _TOO_LARGE_FOR_AN_ID.fullmatch(object_id.strip()):
+            raise Http404
+        return super().get_object(request, object_id, from_field)
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        filters = (value for name, values in request.GET.lists() if name != "q" for value in values)
+        typed = chain(request.POST.getlist("_selected_action"), *(value.split(",") for value in filters))
+        if any(_TOO_LARGE_FOR_AN_ID.fullmatch(one.strip()) for one in typed):
+            raise Http404
+        return super().changelist_view(request, extra_context)
+
+
+class RecordAdmin(BoundedIds):
     """Open to all staff. `search_fields` are matched whole, so that an index can find them."""
 
     change_form_template = "admin/record.html"
