@@ -69,7 +69,8 @@ def leak_page(request: HttpRequest) -> HttpResponse:
         leak = text_form.cleaned_data["text"]
         if reason_form.is_valid() and request.user.is_authenticated:
             try:
-                _report(request, remove_leak(leak, request.user, reason_form.cleaned_data["reason"]))
+                reason = reason_form.cleaned_data["reason"]
+                _report(request, remove_leak(leak, request.user, reason, reason_form.key_for("remove-leak")))
                 return redirect("leaks")
             except Refused as refusal:
                 reason_form.add_error(None, f"The removal is not finished. {refusal.detail} {refusal.hint}")

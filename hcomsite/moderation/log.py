@@ -5,26 +5,31 @@ from collections.abc import Sequence
 from django.contrib.auth.models import User
 from django.db.models import Model
 
+from bundles.models import BundleExchange
 from hcomsite.models import ModerationEntry
 from messaging.callers import Caller
 from messaging.lib.admin.actions import ACTIONS
 from messaging.lib.search_index import scrub
-from messaging.lib.transactions import writing
-from messaging.models import Agent, Thread
+from messaging.models import Agent, Exchange, Thread
 from messaging.redaction.withholding import withhold
+from messaging.services.idempotency import create_once
 
 
-def carry_out(name: str, targets: Sequence[Model], moderator: User, reason: str) -> None:
-    """All of them with their log entries, or none."""
+def carry_out(name: str, targets: Sequence[Model], moderator: User, reason: str, key: str) -> None:
+    """All of them with their log entries, or none. With a `key` that has been used, nothing is done again."""
     action, caller = ACTIONS[name], Caller.for_user(moderator)
     if action.prepare:
         for target in targets:
             action.prepare(target)
-    with writing():
+
+    def run_and_log() -> bool:
         for target in targets:
             action.run(target, caller)
             log_action(moderator, name, label_of(target), reason)
         scrub(action.indexes)
+        return True
+
+    create_once(key, key, run_and_log)
 
 
 def log_action(moderator: User, action: str, target: str, reason: str) -> ModerationEntry:
@@ -32,6 +37,10 @@ def log_action(moderator: User, action: str, target: str, reason: str) -> Modera
 
 
 def label_of(target: Model) -> str:
-    """Names a target without quoting it: the log must not keep what was redacted."""
+    """Names a target as its page does, without quoting it: the log must not keep what was redacted."""
+    if isinstance(target, Exchange):
+        return f"exchange {target.position} of {target.agent}"
+    if isinstance(target, BundleExchange):
+        return f"exchange {target.position} of {target.bundle_id}"
     name = str(target) if isinstance(target, Agent | Thread) else target.pk
     return f"{target._meta.verbose_name} {name}"

@@ -11,6 +11,7 @@ from bundles.models import Content
 from bundles.search_indexes import BUNDLES
 from bundles.services.contents import replace_content, text_of
 from bundles.services.redaction import redact_binary_file
+from hcomsite.models import ModerationEntry
 from hcomsite.moderation.log import log_action
 from hcomsite.moderation.scanning import Redaction, Table, redaction_of, scan, table_of, whole_store
 from messaging.lib.errors import Refused
@@ -21,10 +22,12 @@ from messaging.models import Agent, Event, EventType, Exchange, Message, Step, S
 from messaging.redaction.leak import Leak
 from messaging.redaction.withholding import remember_leak
 from messaging.search_indexes import MESSAGES, PROMPTS, STEPS
+from messaging.services.idempotency import create_once
 
 # A saved file can be megabytes, and has a transaction to itself.
 _RECORDS_PER_TRANSACTION = 20
 _MOST_PASSES = 4
+_UNFINISHED = "a pasted text (unfinished)"
 
 
 class Removal(NamedTuple):
@@ -33,15 +36,15 @@ class Removal(NamedTuple):
     shortfall: str
 
 
-def remove_leak(leak: Leak, moderator: User, reason: str) -> Removal:
-    """Other writes go on between its transactions. If it is interrupted, doing it again finishes the work."""
+def remove_leak(leak: Leak, moderator: User, reason: str, key: str) -> Removal:
+    """Other writes go on meanwhile. If it is interrupted, doing it again finishes the work. A `key` is logged once."""
     with writing():
         remember_leak(leak)
-        entry = log_action(moderator, "remove-leak", "a pasted text (unfinished)", reason)
+        entry_id = create_once(key, key, lambda: log_action(moderator, "remove-leak", _UNFINISHED, reason).pk)
     records = _redact_all(leak, whole_store())
     with writing():
-        entry.target = f"a pasted text, in {records:,} record{'' if records == 1 else 's'}"
-        entry.save(update_fields=["target"])
+        target = f"a pasted text, in {records:,} record{'' if records == 1 else 's'}"
+        ModerationEntry.objects.filter(pk=entry_id, target=_UNFINISHED).update(target=target)
         scrub([MESSAGES, PROMPTS, STEPS, BUNDLES])
     return Removal(records, _rewrite_sqlite_files() if connection.vendor == "sqlite" else "")
 

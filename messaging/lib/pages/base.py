@@ -6,9 +6,10 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import patch_cache_control
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
 from messaging.callers import Caller
@@ -40,6 +41,12 @@ def page(view: View, methods: tuple[str, ...] = ("GET", "HEAD")) -> View:
         return response
 
     return guarded
+
+
+def way_back(given: QueryDict, default: str) -> str:
+    """The parameter `next`, if it is one of this server's pages."""
+    address = given.get("next", "")
+    return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else default
 
 
 def form_page(view: View) -> View:
