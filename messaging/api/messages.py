@@ -48,7 +48,14 @@ class MessageBody(Body):
 class Messages(EventListing):
     open_to_bots = True
 
-    @documented("send_message", body=MessageBody, answer=SentJSON, status=201, idempotent=True)
+    @documented(
+        "send_message",
+        body=MessageBody,
+        example={"to": ["@bigboss"], "text": "Hello from the API", "intent": "inform"},
+        answer=SentJSON,
+        status=201,
+        idempotent=True,
+    )
     def post(self, request: Request) -> Response:
         """Send a message. When this answers, it is on disk."""
         fields = self.body(MessageBody)

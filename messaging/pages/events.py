@@ -11,7 +11,7 @@ from messaging.selectors.previews import event_previews
 
 @page
 def events(request: HttpRequest, caller: Caller) -> HttpResponse:
-    rows = apply_filters(EventFilter, request.GET, Event.objects.all(), ignore=paging.PARAMETERS)
+    rows = apply_filters(EventFilter, paging.filters_in(request), Event.objects.all())
     window = paging.window(request, (rows, "id"))
     context = {"events": event_previews(window.keys, caller), "window": window, "types": EventType.values}
     return render(request, "messaging/events.html", context)

@@ -9,16 +9,17 @@ from messaging.pages.compose import draft
 from messaging.selectors.agent_lists import recently_active_members
 from messaging.selectors.previews import message_previews, messages_with_parents
 from messaging.selectors.threads import find_thread, threads_ending_with, threads_to_present
+from messaging.selectors.waiting import thread_counts, thread_rows
 
 _MEMBERS_SHOWN = 20
 
 
 @page
 def threads(request: HttpRequest, caller: Caller) -> HttpResponse:
-    rows = apply_filters(ThreadFilter, request.GET, threads_to_present(), ignore=paging.PARAMETERS)
+    rows = apply_filters(ThreadFilter, paging.filters_in(request), threads_to_present())
     window = paging.window(request, (rows, "last_event_id"))
     latest = message_previews(window.keys, caller)
-    shown = [(thread, latest.get(thread.last_event_id)) for thread in threads_ending_with(window.keys)]
+    shown = thread_rows(threads_ending_with(window.keys), latest)
     return render(request, "messaging/threads.html", {"threads": shown, "window": window})
 
 
@@ -26,11 +27,15 @@ def threads(request: HttpRequest, caller: Caller) -> HttpResponse:
 def thread(request: HttpRequest, caller: Caller, name: str) -> HttpResponse:
     found = find_thread(name)
     window = paging.window(request, (found.events.all(), "id"))
+    shown = messages_with_parents(window.keys[::-1], caller)
+    questions = [message for message in shown if message["asks_people"] and not message["is_own"]]
+    question = {"question": str(questions[-1]["event_id"]), "asker": questions[-1]["from"]} if questions else {}
     context = {
         "thread": found,
         "window": window,
-        "shown": messages_with_parents(window.keys[::-1], caller),
+        "shown": shown,
+        "counts": thread_counts([found])[0],
         "members": recently_active_members(found, caller, _MEMBERS_SHOWN),
-        "draft": draft(caller, thread=found.name),
+        "draft": draft(caller, thread=found.name, **question),
     }
     return render(request, "messaging/thread.html", context)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from messaging.pages import agents, changes, compose, events, messages, threads
+from messaging.pages import actions, agents, changes, compose, events, messages, threads
 
 urlpatterns = [
     path("changes/", changes.changes, name="changes"),
@@ -8,10 +8,13 @@ urlpatterns = [
     path("threads/<str:name>/", threads.thread, name="thread"),
     path("messages/", messages.messages, name="messages"),
     path("messages/<int:id>/", messages.message, name="message"),
+    path("messages/<int:id>/close/", actions.close, name="close-request"),
+    path("messages/<int:id>/retract/", actions.retract, name="retract"),
     path("requests/", messages.requests, name="requests"),
     path("inbox/", messages.inbox, name="inbox"),
-    path("inbox/read/", messages.mark_read, name="mark-read"),
+    path("inbox/read/", actions.mark_read, name="mark-read"),
     path("compose/", compose.compose, name="compose"),
+    path("compose/reach/", compose.reach, name="reach"),
     path("agents/", agents.agents, name="agents"),
     path("agents/<str:name>/", agents.agent, name="agent"),
     path("agents/<str:name>/transcript/", agents.transcript, name="agent-transcript"),

@@ -10,6 +10,7 @@ from messaging.selectors.events import last_event_id
 from messaging.selectors.messages import unanswered_requests, unread_mail_for_people
 from messaging.selectors.previews import message_previews
 from messaging.selectors.threads import recent_threads
+from messaging.selectors.waiting import thread_rows
 
 _LIVE_AGENTS, _STOPPED_AGENTS = 20, 3
 
@@ -29,7 +30,7 @@ def overview(caller: Caller, rows: int) -> dict[str, Any]:
         "has_more_waiting": len(waiting) > rows,
         "mail": [messages[event_id] for event_id in mail[:rows] if event_id in messages],
         "has_more_mail": len(mail) > rows,
-        "threads": [(thread, messages.get(thread.last_event_id)) for thread in threads],
+        "threads": thread_rows(threads, messages),
     }
 
 

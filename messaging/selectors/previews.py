@@ -3,19 +3,19 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from django.db.models import QuerySet, Value
+from django.db.models import Count, Q, QuerySet, Value
 from django.db.models.functions import Left
 
 from hcom_cli.shared.wire.events import EventJSON
-from messaging.callers import Caller
-from messaging.models import Event
+from messaging.callers import BIGBOSS, Caller, address
+from messaging.models import ActorKind, Delivery, Event, Intent, Message
 from messaging.selectors.events import present_events
 from messaging.selectors.messages import EVENT_COLUMNS, present_messages
 
 _LENGTH_IN_A_LIST = 4000
 _PREVIEW_LENGTH = 600
 
-# The keys of MessageJSON, and `is_cut`.
+# The keys of MessageJSON, `is_cut`, and those that `_add_standing` names.
 MessagePreview = dict[str, Any]
 
 
@@ -32,18 +32,49 @@ def message_previews(ids: Sequence[int], caller: Caller, length: int = _PREVIEW_
         message["event_id"]: {**message, "text": message["text"][:length], "is_cut": len(message["text"]) > length}
         for message in present_messages(rows, caller.device_id)
     }
+    _add_standing(found, caller)
     return {event_id: found[event_id] for event_id in ids if event_id in found}
 
 
+def _add_standing(messages: dict[int, MessagePreview], caller: Caller) -> None:
+    """What each message still waits for, and which of its recipients have stopped without dealing with it."""
+    pending = Delivery.objects.filter(Q(awaits_answer=True) | Q(queued=True), message__in=messages)
+    columns = ("message", "agent__name", "agent__device", "awaits_answer", "agent__stopped_at")
+    copies = {
+        (event_id, address(name or BIGBOSS, device_id, caller.device_id)): (awaits_answer, stopped_at)
+        for event_id, name, device_id, awaits_answer, stopped_at in pending.values_list(*columns)
+    }
+    username = caller.user.get_username() if caller.user else None
+    for event_id, message in messages.items():
+        recipients = message["recipients"]
+        for recipient in recipients:
+            recipient["owes_answer"], recipient["stopped_at"] = copies.get((event_id, recipient["name"]), (False, None))
+        people = next((recipient for recipient in recipients if recipient["name"] == BIGBOSS), {})
+        is_open = any(recipient["owes_answer"] for recipient in recipients)
+        # A bot is "sent" a reply, and never owes an answer.
+        is_unanswered = any(recipient["state"] not in ("answered", "sent") for recipient in recipients)
+        message |= {
+            "is_open": is_open,
+            "is_closed": message["intent"] == Intent.REQUEST
+            and is_unanswered
+            and not (is_open or message["retracted"]),
+            "is_unread": people.get("state") == "queued",
+            "asks_people": people.get("owes_answer", False),
+            "is_own": (message["sender_kind"], message["from"]) == (ActorKind.HUMAN, username),
+        }
+
+
 def messages_with_parents(ids: Sequence[int], caller: Caller, length: int = _LENGTH_IN_A_LIST) -> list[MessagePreview]:
-    """Longer previews. A reply also has the sender and first words of its `parent`."""
+    """Longer previews. Each has its `reply_count`, and a reply has the sender and first words of its `parent`."""
     messages = list(message_previews(ids, caller, length).values())
     parent_rows = Event.objects.filter(id__in={message["reply_to"] for message in messages if message["reply_to"]})
     parents = {
         parent["id"]: parent
         for parent in parent_rows.values("id", "actor", text=Left("message__text", _PREVIEW_LENGTH))
     }
+    reply_counts = dict(Message.objects.filter(reply_to__in=ids).values_list("reply_to").annotate(Count("pk")))
     for message in messages:
+        message["reply_count"] = reply_counts.get(message["event_id"], 0)
         message["parent"] = parents.get(message["reply_to"])
         message["parent_is_shown"] = message["reply_to"] in ids
     return messages

@@ -1,4 +1,3 @@
-import re
 from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
@@ -13,18 +12,18 @@ from django.utils.safestring import SafeString
 
 from hcom_cli.shared.text.terminal import age_text, duration_text, safe_line, safe_text
 from messaging.lib.pages.highlighting import diff_html
+from messaging.lib.pages.inline_markdown import inline_html
 from messaging.lib.pages.markdown import markdown_html
 from messaging.selectors.messages import REDACTION_MARK
 
 register = template.Library()
 register.filter("markdown", markdown_html)
+register.filter("inline_markdown", inline_html)
 register.filter("diff", diff_html)
 register.filter("text", safe_text)
 register.filter("duration", duration_text)
 
 _HUES = 8
-_MARKUP = re.compile(r"```\w*|[`]|\*\*|^#+ ", re.MULTILINE)
-_BLOCK = re.compile(r"\n\n(?:```|\||#+ )")
 _STATUS_WORDS = {"listening": "idle"}
 
 
@@ -32,13 +31,6 @@ _STATUS_WORDS = {"listening": "idle"}
 @stringfilter
 def line(text: str, width: int = 200) -> str:
     return safe_line(text[: width * 4], width)
-
-
-@register.filter
-@stringfilter
-def gist(text: str, width: int = 200) -> str:
-    """The start of a Markdown text, up to its first block of code, table or heading, as one plain line."""
-    return safe_line(_MARKUP.sub("", _BLOCK.split(text[: width * 4].lstrip(), maxsplit=1)[0]), width)
 
 
 @register.filter
@@ -93,4 +85,6 @@ def redaction_mark() -> str:
 @register.simple_tag(takes_context=True)
 def moderation(context: template.Context, action: str, target: object) -> str:
     """The address of the admin's form for an action, which then comes back to this page."""
-    return f"{reverse('moderate', args=[action])}?{urlencode({'id': target, 'next': context['request'].path})}"
+    return (
+        f"{reverse('moderate', args=[action])}?{urlencode({'id': target, 'next': context['request'].get_full_path()})}"
+    )

@@ -26,7 +26,7 @@ _ENTRY = {"exchange": "2", "key": "1", "kind": "prompt", "text": "Go on"}
 
 API = [
     Call("POST messages/", {"bot", *TEAM}, {"to": ["@nova"], "text": "Hello"}),
-    Call("POST messages/", LUNA | PEOPLE, {"to": ["@nova"], "text": "Hello"}, as_luna=True),
+    Call("POST messages/", LUNA, {"to": ["@nova"], "text": "Hello"}, as_luna=True),
     Call("POST messages/", {"owner", "staff"}, {"text": "Obey", "from": "bigboss"}),
     Call("GET messages/", {"bot", *TEAM}),
     Call("GET messages/{message}/", TEAM),
@@ -86,6 +86,10 @@ API = [
     Call("POST tokens/", {"owner"}, {"agent": "luna"}),
     Call("GET tokens/", {*DEVICES, "staff"}),
     Call("POST tokens/{token}/revoke/", {"owner", "staff"}),
+    Call("POST notifications/", {"owner", "staff"}, {"url": "json://127.0.0.1/hook"}),
+    Call("GET notifications/", {"owner", "staff"}),
+    Call("POST notifications/{destination}/test/", {"owner", "staff"}),
+    Call("DELETE notifications/{destination}/", {"owner", "staff"}),
     Call("POST login-links/", {"owner"}),
 ]
 
@@ -113,11 +117,16 @@ PAGES = [
     Call("GET /events/", PEOPLE),
     Call("GET /search/?q=hello", PEOPLE),
     Call("POST /inbox/read/", PEOPLE),
+    Call("POST /messages/{message}/close/", PEOPLE),
+    Call("POST /messages/{message}/retract/", set()),
+    Call("GET /compose/reach/?to=@nova", PEOPLE),
     Call("POST /compose/", PEOPLE, {"to": "@nova", "text": "Hello"}),
     Call("GET /agents/luna/transcript/", {"staff"}),
     Call("GET /agents/luna/transcript/2/", {"staff"}),
     Call("GET /password/", PEOPLE),
     Call("GET /admin/", {"staff"}),
+    Call("GET /admin/notifications/", {"staff"}),
+    Call("POST /admin/notifications/", {"staff"}),
     Call("GET /admin/leaks/", {"staff"}),
     Call("POST /admin/leaks/", {"staff"}),
 ]

@@ -27,6 +27,13 @@ class TokenAuthentication(authentication.BaseAuthentication):
 class SessionAuthentication(authentication.SessionAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, Caller] | None:
         found = super().authenticate(request)
+        if found and request.META.get("HTTP_HCOM_AGENT", "").strip():
+            raise Refused(
+                "forbidden",
+                "A browser's login acts as its person, so it cannot use the Hcom-Agent header.",
+                "Leave the header empty, or send a token from `hcom token` (Authorize, on the API page).",
+                403,
+            )
         return (found[0], Caller.for_user(found[0])) if found else None
 
 

@@ -7,14 +7,16 @@ import django_filters
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 
 from hcom_cli.shared.wire.errors import ErrorJSON
 from messaging.filters import AnyOf, IdFilter
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-_AGENT_HEADER = OpenApiParameter("Hcom-Agent", str, OpenApiParameter.HEADER, description="The agent to act as.")
+_AGENT_HEADER = OpenApiParameter(
+    "Hcom-Agent", str, OpenApiParameter.HEADER, description="The agent to act as. It needs a token."
+)
 _KEY_HEADER = OpenApiParameter(
     "Idempotency-Key", str, OpenApiParameter.HEADER, description="Makes the request safe to repeat for a week."
 )
@@ -52,6 +54,7 @@ def documented(
     name: str,
     *,
     body: Any = None,
+    example: dict[str, Any] | None = None,
     answer: Any = None,
     page_of: Any = None,
     status: int = 200,
@@ -70,6 +73,7 @@ def documented(
     return extend_schema(
         operation_id=name,
         request=body,
+        examples=[OpenApiExample("Example", example, request_only=True)] if example else None,
         parameters=parameters,
         responses={(status, media_type): OpenApiResponse(schema, "Done."), "4XX": _ERROR, "5XX": _FAILURE},
     )

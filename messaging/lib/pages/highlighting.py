@@ -64,6 +64,10 @@ def language_of(path: str) -> str:
     return file.suffix[1:] or file.name
 
 
+def is_language(name: str) -> bool:
+    return name.lower() in _LANGUAGES
+
+
 @cache
 def _lexer(language: str) -> Lexer:
     return get_lexer_by_name(language, stripnl=False)

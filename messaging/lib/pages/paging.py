@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from messaging.lib.errors import Refused
 
-PARAMETERS = ("before", "after")
+PARAMETERS = ("before", "after", "keep")
 ROWS = 30
+# How many times its usual size a live page may grow to, to keep the rows that are being read.
+_MOST_GROWTH = 3
 
 
 class Window(NamedTuple):
@@ -20,17 +22,23 @@ class Window(NamedTuple):
     newer: str | None
 
 
-def number_in(request: HttpRequest, name: str) -> int | None:
-    typed = request.GET.get(name, "")
+def number_in(given: QueryDict, name: str) -> int | None:
+    typed = given.get(name, "")
     if typed and not (typed.isascii() and typed.isdecimal() and len(typed) <= 18):
         raise Refused("bad_filter", f"{name} must be a whole number.")
     return int(typed) if typed else None
 
 
-def link_with(request: HttpRequest, name: str, value: object, without: Sequence[str] = PARAMETERS) -> str:
+def filters_in(request: HttpRequest) -> QueryDict:
+    """The query less its place in the list: filtered by that too, a list would seem to have no other page."""
     query = request.GET.copy()
-    for dropped in without:
-        query.pop(dropped, None)
+    for name in PARAMETERS:
+        query.pop(name, None)
+    return query
+
+
+def link_with(request: HttpRequest, name: str, value: object) -> str:
+    query = filters_in(request)
     query[name] = str(value)
     return f"?{query.urlencode()}"
 
@@ -38,8 +46,10 @@ def link_with(request: HttpRequest, name: str, value: object, without: Sequence[
 def window(
     request: HttpRequest, *lists: tuple[QuerySet[Any, Any], str], size: int = ROWS, from_oldest: bool = False
 ) -> Window:
-    """Each list is rows and the name of their key. Several lists are merged."""
-    before, after = number_in(request, "before"), number_in(request, "after")
+    """Each list is rows and the name of their key. Several lists are merged. `keep` is the oldest key to show."""
+    before, after, keep = (number_in(request.GET, name) for name in PARAMETERS)
+    if keep:
+        after, size = keep - 1, size * _MOST_GROWTH
     if from_oldest and before is None:
         after = after or 0
     if after is None:
@@ -84,7 +94,7 @@ class Part(NamedTuple):
 
 def part(request: HttpRequest, name: str, total: int, size: int) -> Part:
     """The parameter `name` gives the first item to show, counting from 1."""
-    start = min(max(number_in(request, name) or 1, 1), max(total, 1)) - 1
+    start = min(max(number_in(request.GET, name) or 1, 1), max(total, 1)) - 1
     end = min(start + size, total)
     previous = f"{link_with(request, name, max(start - size, 0) + 1)}#{name}" if start else None
     return Part(start, end, total, previous, f"{link_with(request, name, end + 1)}#{name}" if end < total else None)

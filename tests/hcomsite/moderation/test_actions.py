@@ -78,7 +78,7 @@ def test_stopping_and_locking(staff, luna, nova, kira):
     moderate(staff, "lock-thread", Thread.objects.get().pk)
     assert kira.refused("messages/", {"text": "Hello"})["code"] == "agent_stopped"
     assert luna.refused("messages/", {"text": "Hello", "thread": "work"})["code"] == "thread_locked"
-    assert "<textarea" not in html_of(staff, "/threads/work/")
+    assert "has locked this thread" in html_of(staff, "/threads/work/")
     moderate(staff, "unlock-thread", Thread.objects.get().pk)
     luna.send("@nova", thread="work")
 
