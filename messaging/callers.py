@@ -51,6 +51,12 @@ class Caller:
             return agent.device_id == self.device_id
         return self.is_staff or agent.pk == self.only_agent_id
 
+    def check_is_person(self, act: str) -> None:
+        """An account is one, and so is a device's own token that acts as no agent."""
+        if not self.user and (self.agent or not self.is_whole_device):
+            hint = "Use the browser, or a terminal of your own without --name or HCOM_NAME."
+            raise Refused("forbidden", f"Only a person can {act}.", hint, 403)
+
     def acting_agent(self) -> Agent:
         if self.agent is None:
             raise Refused(

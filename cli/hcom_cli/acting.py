@@ -1,5 +1,8 @@
 """The client that a command uses."""
 
+import os
+
+from hcom_cli import tools
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
 from hcom_cli.sessions.bindings import acting_name
@@ -18,3 +21,15 @@ def agent_client(name: str | None) -> tuple[Client, str]:
     if not client.agent:
         raise CliError("This command needs an agent.", "Run `hcom start`, then pass --name NAME or set HCOM_NAME.")
     return client, client.agent
+
+
+def person_client(name: str | None, act: str) -> Client:
+    """For what only a person may do. The server cannot tell that a shell with no agent's name is a coding tool's."""
+    if agent := acting_name(name):
+        raise CliError(f"Only a person can {act}, and this acts as {agent}.", "Use your own terminal or the browser.")
+    for tool in tools.innermost_first():
+        if os.environ.get(tool.shell_variable):
+            raise CliError(
+                f"Only a person can {act}, and this is {tool.title}'s shell.", "Use your own terminal or the browser."
+            )
+    return Client()

@@ -4,17 +4,21 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hcom_cli.shared.wire.messages import MailJSON, ReceiptsJSON
+from hcom_cli.shared.wire.messages import MailJSON, MessageJSON, ReceiptsJSON
 from messaging import limits
-from messaging.api.events import wait_field
+from messaging.api.events import EventListing, WaitingPageQuery, wait_field
 from messaging.callers import check_live
+from messaging.filters import MessageFilter
 from messaging.lib import wakeups
 from messaging.lib.api.base import Endpoint
 from messaging.lib.api.fields import Body, ListOf
 from messaging.lib.api.paging import next_url
 from messaging.lib.api.schema import documented
 from messaging.lib.api.wire import to_json
+from messaging.models import Event
 from messaging.selectors.inbox import Inbox, Reader, inboxes
+from messaging.selectors.messages import present_messages, unread_mail_for_people
+from messaging.services.deliveries import mark_delivered
 from messaging.services.statuses import confirm_receipt
 
 
@@ -55,3 +59,19 @@ class Receipts(Endpoint):
     def post(self, request: Request) -> Response:
         """Say that the agent was shown these messages. Safe to repeat."""
         return Response({"delivered": confirm_receipt(self.caller.acting_agent(), **self.body(ReceiptsBody))})
+
+
+class PeoplesInbox(EventListing):
+    @documented("read_peoples_inbox", page_of=MessageJSON, query=WaitingPageQuery, filters=MessageFilter)
+    def get(self, request: Request) -> Response:
+        """The mail for @bigboss that no person has read, oldest first."""
+        unread = Event.objects.filter(id__in=unread_mail_for_people().values("message"))
+        return self.list_or_wait(unread, MessageFilter, present_messages, wakeups.EVENTS)
+
+
+class PeoplesReceipts(Endpoint):
+    @documented("confirm_peoples_receipt", body=ReceiptsBody, answer=ReceiptsJSON)
+    def post(self, request: Request) -> Response:
+        """Say that a person was shown these messages. For an account, or a device's own token as no agent."""
+        self.caller.check_is_person("take the people's mail")
+        return Response({"delivered": mark_delivered(None, **self.body(ReceiptsBody))})

@@ -1,11 +1,25 @@
 from django.urls import path
 
-from messaging.api import agents, approvals, events, inbox, messages, subscriptions, tokens, transcripts
+from messaging.api import (
+    activity,
+    agents,
+    approvals,
+    events,
+    inbox,
+    messages,
+    replies,
+    subscriptions,
+    tokens,
+    transcripts,
+)
 
 urlpatterns = [
     path("messages/", messages.Messages.as_view()),
     path("inbox/", inbox.InboxView.as_view()),
     path("inbox/receipts/", inbox.Receipts.as_view()),
+    path("inbox/people/", inbox.PeoplesInbox.as_view()),
+    path("inbox/people/receipts/", inbox.PeoplesReceipts.as_view()),
+    path("messages/<int:id>/replies/", replies.Replies.as_view()),
     path("messages/<int:id>/", messages.MessageDetail.as_view()),
     path("messages/<int:id>/retract/", messages.Retraction.as_view()),
     path("requests/", messages.Requests.as_view()),
@@ -16,6 +30,7 @@ urlpatterns = [
     path("agents/", agents.Agents.as_view()),
     path("agents/<str:name>/", agents.AgentDetail.as_view()),
     path("agents/<str:name>/stop/", agents.AgentStop.as_view()),
+    path("agents/<str:name>/activity/", activity.Activity.as_view()),
     path("agents/<str:name>/kill/", agents.AgentKill.as_view()),
     path("agents/<str:name>/status/", agents.AgentStatus.as_view()),
     path("agents/<str:name>/shares/", agents.Shares.as_view()),

@@ -17,6 +17,7 @@ EVERYONE = "*"
 EVENTS = "events"
 # A recipient's state changed, which is not an event.
 DELIVERIES = "deliveries"
+STOPS_AND_FAILURES = "trouble"
 
 WAITER_ENVIRON_KEY = "hcom.waiter"
 POSTGRES_CHANNEL = "hcom_wake"
@@ -26,6 +27,10 @@ _LONGEST_NOTIFY_PAYLOAD = 7900
 
 def inbox_key(agent_id: int) -> str:
     return f"inbox:{agent_id}"
+
+
+def transcript_key(agent_id: int) -> str:
+    return f"transcript:{agent_id}"
 
 
 def approval_key(key: str) -> str:

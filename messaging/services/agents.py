@@ -5,7 +5,7 @@ from django.utils import timezone
 from messaging.callers import Author, Caller
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
-from messaging.lib.wakeups import inbox_key
+from messaging.lib.wakeups import STOPS_AND_FAILURES, inbox_key
 from messaging.models import Agent, EventType, Status
 from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import mask_typed
@@ -139,5 +139,5 @@ def _stop(agent: Agent, by: str, reason: str) -> None:
     agent.save()
     agent.subscriptions.all().delete()
     event = Author.of_agent(agent).event(EventType.LIFE, status="stopped", data={"by": by, "reason": reason})
-    append_events([event], also_wake=[inbox_key(agent.pk)])
+    append_events([event], also_wake=[inbox_key(agent.pk), STOPS_AND_FAILURES])
     tell_of_stop(agent)

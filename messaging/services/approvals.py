@@ -108,9 +108,7 @@ def deny(caller: Caller, key: str, reason: str = "") -> Approval:
 
 
 def _decide(caller: Caller, key: str, state: str, reason: str, answers: list[list[str]]) -> Approval:
-    if not caller.user and (caller.agent or not caller.is_whole_device):
-        hint = "Its person answers: in the browser, or in a terminal of their own without --name or HCOM_NAME."
-        raise Refused("forbidden", "An agent cannot answer an approval.", hint, 403)
+    caller.check_is_person("answer an approval")
     by = caller.user.get_username() if caller.user else f"{caller.os_user[:100] or 'script'} on {caller.device_id}"
     with writing():
         approval = find_approval(caller, key)

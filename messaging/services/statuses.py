@@ -9,6 +9,7 @@ from messaging import limits
 from messaging.callers import Author, Caller, check_live
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
+from messaging.lib.wakeups import STOPS_AND_FAILURES, wake_on_commit
 from messaging.models import Agent, EventType, Status
 from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import mask_secrets, mask_typed
@@ -63,6 +64,7 @@ def report_status(
         is_news = _change_status(agent, status, context, detail, None if status == Status.INACTIVE else expires_in)
         if is_news and status == Status.FAILED:
             tell_of_failure(agent)
+            wake_on_commit([STOPS_AND_FAILURES])
         elif is_news and status in _IDLE:
             tell_of_idleness(agent)
     return agent

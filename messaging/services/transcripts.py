@@ -3,6 +3,7 @@
 from hcom_cli.shared.wire.transcripts import StoredJSON
 from messaging.callers import Caller
 from messaging.lib.transactions import writing
+from messaging.lib.wakeups import transcript_key, wake_on_commit
 from messaging.models import Agent
 from messaging.models.stays import Share
 from messaging.redaction.withholding import withhold
@@ -24,6 +25,7 @@ def store_entries(caller: Caller, agent: Agent, entries: list[Entry], share: str
     with writing():
         exchanges = store_exchanges(agent, entries)
         events, withheld = store_steps(agent, exchanges, entries)
+        wake_on_commit([transcript_key(agent.pk)])
         if events:
             append_events(events)
             warn_of_collisions(agent, [event for event in events if event.is_edit])

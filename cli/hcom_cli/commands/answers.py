@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, event_id
+from hcom_cli.client import Client
 from hcom_cli.output import print_json
 from hcom_cli.shared.text.mail import mail_text
 from hcom_cli.shared.text.terminal import age_text, safe_line
@@ -17,11 +18,12 @@ def requests(argv: list[str], name: str | None) -> None:
         "requests",
         "List the requests that you owe an answer to, and those that you wait for an answer to.\n"
         "With no agent, those owed are the ones to @bigboss.",
-        ["hcom requests", "hcom requests --json --name luna"],
+        ["hcom requests", "hcom requests -b", "hcom requests --json --name luna"],
     )
+    parser.flag("-b", help="the people's, even where this would act as an agent")
     parser.flag("--json", help="print JSON, with the keys owed and awaited")
     args = parser.read(argv)
-    client = client_for(name)
+    client = Client() if args.b else client_for(name)
     sides = {side: list(client.open_requests(side)) for side in ("owed", "awaited")}
     if args.json:
         print_json(sides)

@@ -27,7 +27,7 @@ _FILTERS = {
     "participant": "messages from or to this agent",
     "intent": "request, inform or ack",
     "status": "active, listening, blocked, failed or inactive",
-    "action": "started or stopped",
+    "action": "started or stopped; of an approval: asked, approved, denied or withdrawn",
     "context": "of a status event, such as tool:Bash or 'tool:*'",
     "cmd": "commands that contain this",
     "file": "edits of this file, or of a pattern such as '*.py'",

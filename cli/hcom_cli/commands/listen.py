@@ -3,6 +3,7 @@ from contextlib import suppress
 from hcom_cli.acting import agent_client
 from hcom_cli.arguments import Parser, seconds
 from hcom_cli.client import Client
+from hcom_cli.commands import peoples_mail
 from hcom_cli.errors import CliError
 from hcom_cli.mail import deliver_page, deliver_to_model, polls, print_mail, printer, room_in_shell
 from hcom_cli.output import tell
@@ -23,9 +24,13 @@ def listen(argv: list[str], name: str | None) -> None:
     )
     parser.add_argument("seconds", nargs="?", type=seconds, metavar="SECONDS", help="how long to wait (a day)")
     parser.add_argument("--timeout", type=seconds, default=_ONE_DAY, metavar="SECONDS", help="the same")
+    parser.flag("-b", help="the people's mail, which is sent to @bigboss")
     parser.flag("--json", help="print a JSON object a line")
     args = parser.read(argv)
     timeout = args.timeout if args.seconds is None else args.seconds
+    if args.b:
+        peoples_mail.listen(name, timeout, args.json)
+        return
     client, agent = agent_client(name)
     if _deliver(client, agent, args.json):
         return
@@ -53,8 +58,12 @@ def _deliver(client: Client, agent: str, as_json: bool) -> bool:
 
 def inbox(argv: list[str], name: str | None) -> None:
     parser = Parser("inbox", "Show unread mail, and leave it unread.", ["hcom inbox", "hcom inbox --json --name luna"])
+    parser.flag("-b", help="the people's mail, which is sent to @bigboss")
     parser.flag("--json", help="print a JSON object a line")
     args = parser.read(argv)
+    if args.b:
+        peoples_mail.look(args.json)
+        return
     client, agent = agent_client(name)
     message = None
     for message in client.unread():

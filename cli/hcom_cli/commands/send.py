@@ -34,6 +34,7 @@ _FAILURE_CHECK_SECONDS = 5
 EXAMPLES = (
     "hcom send @luna -- Hello there",
     "hcom send @luna --intent request --wait 300 -- 'Can you review PR #42?'",
+    "hcom send @job- --intent request --wait-all 600 -- Report when your tests pass",
     "hcom send --intent ack --reply-to 42 -- Done",
     "pytest 2>&1 | hcom send @api- --from ci-bot --thread build-12",
     "hcom send @nova --title 'Auth fix' --description 'Needs a review' --files auth.py -- Over to you",
@@ -52,6 +53,9 @@ def _parser() -> Parser:
     parser.add_argument("--from", dest="sender", metavar="NAME", help="send as an external sender, such as a bot")
     parser.flag("-b", help="short for --from bigboss")
     parser.add_argument("--wait", type=seconds, metavar="SECONDS", help="print the first reply, or fail if none comes")
+    parser.add_argument(
+        "--wait-all", type=seconds, metavar="SECONDS", help="print every recipient's reply, or fail naming the missing"
+    )
     parser.flag("--keep-secrets", help="send the text as typed: do not mask tokens and private keys")
     parser.flag("--quiet", help="print nothing")
     parser.flag("--json", help="print event_id, delivered_to and any bundle_id as JSON")
@@ -63,6 +67,8 @@ def main(argv: list[str], name: str | None) -> None:
     flags, literal = (argv[: argv.index("--")], argv[argv.index("--") + 1 :]) if "--" in argv else (argv, None)
     parser = _parser()
     args = parser.read(flags)
+    if args.wait is not None and args.wait_all is not None:
+        parser.error("--wait and --wait-all exclude each other")
     targets, quoted = _split_words(parser, args.words)
     message = message_body(
         _text(parser, args, literal, quoted),
@@ -85,8 +91,14 @@ def main(argv: list[str], name: str | None) -> None:
         tell(masked)
     if not args.quiet and (delay := delay_text(sent)):
         tell(delay)
+    if not args.quiet and (args.wait, args.wait_all) != (None, None):
+        tell(sent_text(sent))
     if args.wait is not None:
         _wait_for_reply(client, sent, args)
+    elif args.wait_all is not None:
+        from hcom_cli.commands.collecting import collect_replies
+
+        collect_replies(client, _summary(sent), args.wait_all, args.json)
     elif args.json:
         print_json(_summary(sent))
     elif not args.quiet:
@@ -129,8 +141,6 @@ def _text(parser: Parser, args: Namespace, literal: list[str] | None, quoted: st
 
 
 def _wait_for_reply(client: Client, sent: SentJSON, args: Namespace) -> None:
-    if not args.quiet:
-        tell(sent_text(sent))
     as_json = printer(lambda reply: json_text({**_summary(sent), "reply": reply}))
     told = {one["name"] for one in sent["recipients"] if "failure" in one and not args.quiet}
     deadline, cursor = time.monotonic() + args.wait, None

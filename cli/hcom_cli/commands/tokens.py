@@ -61,12 +61,12 @@ def list_devices(argv: list[str], name: str | None) -> None:
     if args.json:
         print_json(devices)
     else:
-        print_table([["DEVICE", "ENROLLED", "STATE", "NAME"], *map(_device_row, devices)])
+        print_table([["DEVICE", "ENROLLED", "STATE", "NAME", "ACCOUNT"], *map(_device_row, devices)])
 
 
 def _device_row(device: DeviceJSON) -> list[str]:
     state = "revoked" if device["revoked_at"] else "owner" if device["is_owner"] else "valid"
-    return [device["id"], date_text(device["created_at"]), state, device["name"]]
+    return [device["id"], date_text(device["created_at"]), state, device["name"], device.get("account") or ""]
 
 
 def _listing_arguments(parser: Parser, argv: list[str]) -> Namespace:
