@@ -49,7 +49,7 @@ def _add_standing(messages: dict[int, MessagePreview], caller: Caller) -> None:
         recipients = message["recipients"]
         for recipient in recipients:
             recipient["owes_answer"], recipient["stopped_at"] = copies.get((event_id, recipient["name"]), (False, None))
-        people = next((recipient for recipient in recipients if recipient["name"] == BIGBOSS), {})
+        people: dict[str, Any] = next((recipient for recipient in recipients if recipient["name"] == BIGBOSS), {})
         is_open = any(recipient["owes_answer"] for recipient in recipients)
         # A bot is "sent" a reply, and never owes an answer.
         is_unanswered = any(recipient["state"] not in ("answered", "sent") for recipient in recipients)

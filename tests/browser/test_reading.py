@@ -26,7 +26,7 @@ def test_a_busy_thread_stays_current_around_the_reader_and_says_that_more_has_co
     being_read = page.locator(f"#m{sent[5]}")
     being_read.scroll_into_view_if_needed()
     place = being_read.bounding_box()["y"]
-    for more, shown in ((40, "40 new messages"), (40, "70+ new messages")):
+    for more, shown in ((35, "35 new messages"), (15, "40+ new messages")):
         for _ in range(more):
             luna.send("More", ["@nova"], thread="busy")
         expect(page.get_by_role("button", name=shown)).to_be_visible()

@@ -3,7 +3,7 @@ import { morph } from "./morph.js";
 
 const LEAST_MS_BETWEEN_UPDATES = 750;
 const RETRY_MS = 2000;
-const OLDER_MESSAGES_KEPT = 30;
+const OLDER_MESSAGES_KEPT = 20;
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 

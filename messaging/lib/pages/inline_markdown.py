@@ -27,7 +27,8 @@ def inline_html(line: str) -> SafeString:
 
 
 def _html(text: str, keeps_signs: bool, in_link: bool = False) -> str:
-    html, position = [], 0
+    html: list[str] = []
+    position = 0
     for found in _PIECE.finditer(text):
         html += escape(text[position : found.start()]), _piece(found, keeps_signs, in_link)
         position = found.end()

@@ -11,7 +11,7 @@ from messaging.lib.errors import Refused
 PARAMETERS = ("before", "after", "keep")
 ROWS = 30
 # How many times its usual size a live page may grow to, to keep the rows that are being read.
-_MOST_GROWTH = 3
+_MOST_GROWTH = 2
 
 
 class Window(NamedTuple):
