@@ -1,4 +1,5 @@
 import shutil
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
@@ -6,6 +7,7 @@ from hypothesis.internal.conjecture import providers
 
 from messaging.secrets import scanner
 from tests.support.api import Api
+from tests.support.forked import Forker
 from tests.support.live import ROOT, Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -53,8 +55,14 @@ def migrated(tmp_path_factory):
         yield template
 
 
+@pytest.fixture(scope="session")
+def forker(migrated):
+    with closing(Forker(migrated.env)) as waiting:
+        yield waiting
+
+
 @pytest.fixture
-def server(tmp_path, migrated):
+def server(tmp_path, migrated, forker):
     """A running server with an empty store."""
     with Server(tmp_path / "server", template=migrated) as running:
-        yield running.start()
+        yield running.start_by_fork(forker)

@@ -47,3 +47,10 @@ def small_disk():
         needs(mounted.returncode == 0, "the right to mount a tmpfs")
         yield Path(folder)
         subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@pytest.fixture
+def server(tmp_path, migrated):
+    """Started as a user starts it, since these tests measure its memory and read all of its log."""
+    with Server(tmp_path / "server", template=migrated) as running:
+        yield running.start()

@@ -118,14 +118,27 @@ class Server(Machine):
             )
         with self.process.stdout as banner:
             assert banner.readline(), self.log.read_text()
-            self.login_link = banner.readline().split()[-1]
+            return self._once_up(banner.readline())
+
+    def start_by_fork(self, forker):
+        """The same in a fraction of the time, for a test that does not look at how a server starts or exits."""
+        output = self.root / "server.out"
+        output.touch()
+        arguments = ["serve", "--port", str(self.port)]
+        self.process = forker.start(arguments, cwd=self.cwd, env=self.env, output=output, log=self.log)
+        eventually(lambda: output.read_text().count("\n") >= 2 or not self.process.is_running(), seconds=60)
+        assert self.process.is_running(), self.log.read_text()
+        return self._once_up(output.read_text().splitlines()[1])
+
+    def _once_up(self, login_line):
+        self.login_link = login_line.split()[-1]
         recorded = json.loads((self.state / "local-server.json").read_text())
         self.url, self.token, self.port = recorded["url"], recorded["token"], urlsplit(recorded["url"]).port
         assert self.http("GET", "/healthz", timeout=60).ok, self.log.read_text()
         return self
 
     def stop(self):
-        if self.process and self.process.poll() is None:
+        if self.process:
             self.process.terminate()
             self.process.wait(30)
 
