@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -100,7 +99,7 @@ def test_a_resumed_thread_is_its_agent_before_any_prompt_and_no_other_agent_appe
         desk.wait_for_status("nova", "listening")
     desk.send("nova", "welcome-note")
     terminal.wait_for_text("Woke after the resume")
-    assert [agent["name"] for agent in json.loads(desk.hcom("list", "--all", "--json").stdout)] == ["nova"]
+    assert list(desk.agents()) == ["nova"] and desk.hcom("list", "--stopped", "--names").stdout == ""
 
 
 def test_the_status_gives_a_rate_limit_a_command_and_a_question(desk, asking):

@@ -3,6 +3,7 @@ import re
 
 from hcom_cli.hooks.primer import HANDOFF_PROMPT
 from hcom_cli.tools.gemini.escapes import unescaped
+from tests.real_tools import model_apis
 from tests.real_tools.desk import SCRIPTS
 from tests.real_tools.model_apis import Reply
 from tests.real_tools.tools import GEMINI, save
@@ -50,6 +51,7 @@ def test_mail_outlasts_a_failed_call_and_is_answered_with_no_dialog_and_nothing_
     desk.model.on("make test", acknowledge, GEMINI.shell("touch made"), Reply("Answered"))
     terminal = launch(desk)
     take_turn(desk, terminal, "Warm up")
+    assert "warning" not in terminal.screen()
     terminal.submit("/own")
     terminal.wait_for_text("Answered")
 
@@ -63,7 +65,10 @@ def test_mail_outlasts_a_failed_call_and_is_answered_with_no_dialog_and_nothing_
     assert active == {"hcom": False, "notes": True}
 
 
-def test_the_agent_keeps_its_name_and_primer_through_clear_resume_and_compression(desk):
+def test_the_agent_keeps_its_name_and_primer_through_clear_resume_and_compression(desk, monkeypatch):
+    # Gemini CLI keeps a summary only if it is shorter than the conversation is said to be.
+    events, usage = model_apis.gemini_events, {"usageMetadata": {"promptTokenCount": 90_000}}
+    monkeypatch.setattr(model_apis, "gemini_events", lambda reply: [events(reply)[0] | usage])
     terminal = launch(desk)
     take_turn(desk, terminal, "The first job")
     first = desk.agents()["luna"]["session_id"]
@@ -81,6 +86,14 @@ def test_the_agent_keeps_its_name_and_primer_through_clear_resume_and_compressio
     assert "resumed-note" in take_turn(desk, terminal, "The third job")
     assert desk.agents()["luna"]["session_id"] == first
 
+    answer = desk.model.reply_to
+    summary = Reply("<state_snapshot>The jobs so far</state_snapshot>")
+    monkeypatch.setattr(desk.model, "reply_to", lambda body: answer(body) if body.get("tools") else summary)
+    terminal.submit("/compress")
+    terminal.wait_for_text("compressed from")
+    request = take_turn(desk, terminal, "The fourth job")
+    assert "You are luna on hcom" in request[request.rindex("The fourth job") :]
+
 
 def test_the_status_gives_a_command_a_question_and_a_rate_limit(desk):
     question = {"question": "Drop the table?", "header": "Table", "type": "yesno"}
@@ -97,6 +110,9 @@ def test_the_status_gives_a_command_a_question_and_a_rate_limit(desk):
 
     desk.send("luna", "limited-note")
     terminal.submit("Hit the limit")
+    terminal.wait_for_text("Keep trying")
+    terminal.press("Down")
+    terminal.press("Enter")
     wait_for_detail(desk, "failed", "rate limit")
     assert desk.agents()["luna"]["unread_count"] == 1
 

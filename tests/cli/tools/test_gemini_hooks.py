@@ -67,3 +67,10 @@ def test_a_failed_turn_has_its_reason_until_the_next_turn(transcript, error, rea
     assert GEMINI.turn_failure(record) == reason
     record.turn_started_at += 200
     assert GEMINI.turn_failure(record) == ""
+
+
+def test_a_request_that_is_long_unanswered_is_a_stall_and_a_long_tool_call_is_not(transcript):
+    record = SessionRecord("luna", "gemini", transcript=transcript({"type": "user"}))
+    assert GEMINI.why_stalled(record, 10) == "" and "rate limit" in GEMINI.why_stalled(record, 600)
+    transcript({"type": "gemini", "toolCalls": []})
+    assert GEMINI.why_stalled(record, 600) == ""

@@ -71,7 +71,8 @@ def test_the_server_is_added_to_the_extensions_and_policies_that_the_user_has(ho
     assert given(arguments, "--extensions") == ["hcom", "on-here", "plain", "linked"]
     theirs, ours = given(arguments, "--policy")
     assert theirs == str(home / "policies")
-    assert [rule["toolName"] for rule in tomllib.loads(Path(ours).read_text())["rule"]] == [list(PRE_APPROVED)]
+    (rule,) = tomllib.loads(Path(ours).read_text())["rule"]
+    assert rule["toolName"] == [f"mcp_hcom_{tool}" for tool in PRE_APPROVED]
     assert json.loads(switches_file.read_text()) == {**switches, "hcom": {"overrides": ["!/*"]}}
 
     GEMINI.remove_extras()

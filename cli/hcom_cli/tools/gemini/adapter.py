@@ -19,6 +19,7 @@ NO_ANSWER = ("", "[no response text]")
 ASKING_TOOLS = ("ask_user", "exit_plan_mode")
 # Gemini CLI cuts the end off a result at 64 KB, and with it a hook's text. Of a command's, it cuts the middle.
 LONGEST_RESULT_BYTES = 50_000
+STALL_SECONDS = 90
 
 
 class GeminiCli(Adapter):
@@ -112,6 +113,13 @@ class GeminiCli(Adapter):
         from hcom_cli.tools.gemini.turn_ends import failure_since
 
         return failure_since(record.transcript, record.turn_started_at)
+
+    def why_stalled(self, record: SessionRecord, silent_seconds: float) -> str:
+        """The dialog at a usage limit fires no hook, and the error is written only once it has been answered."""
+        from hcom_cli.tools.gemini.turn_ends import lacks_last_answer
+
+        is_stalled = silent_seconds > STALL_SECONDS and lacks_last_answer(record.transcript)
+        return "the model does not answer: a dialog about a rate limit may be open" if is_stalled else ""
 
     def turn_was_discarded(self, event: Event) -> bool:
         if event.moment != "turn_end":

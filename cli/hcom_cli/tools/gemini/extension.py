@@ -16,9 +16,9 @@ MANIFEST = "gemini-extension.json"
 DESCRIPTION = "The hcom message bus. `hcom gemini` turns it on for its own session."
 OFF_EVERYWHERE = {"overrides": ["!/*"]}
 # The lowest priority, so that any rule of the user's prevails. Plan mode keeps its own rules.
+# With mcpName and short names, Gemini CLI would warn at each start that "prepare" is a slip for "replace".
 POLICY = f"""[[rule]]
-mcpName = "{NAME}"
-toolName = {json.dumps(PRE_APPROVED)}
+toolName = {json.dumps([f"mcp_{NAME}_{tool}" for tool in PRE_APPROVED])}
 decision = "allow"
 priority = 0
 modes = ["default", "autoEdit"]

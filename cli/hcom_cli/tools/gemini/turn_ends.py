@@ -20,7 +20,7 @@ def failure_since(transcript: str, since: float) -> str:
 
 
 def lacks_last_answer(transcript: str) -> bool:
-    """The hook at a turn's end gives all of the turn's text, so it looks the same when only the last request failed."""
+    """The hook at a turn's end cannot tell this: it gives all of the turn's text, even if the last request failed."""
     speakers = (record["type"] for record in last_records(transcript) if record.get("type") in ("user", "gemini"))
     return next(speakers, None) == "user"
 
