@@ -22,7 +22,9 @@ def _run_and_report(argv: list[str]) -> int:
     except KeyboardInterrupt:
         return 1
     except (CliError, OSError) as error:
-        failure = str(error)
+        from hcom_cli.sessions.sandbox import blame_sandbox
+
+        failure = blame_sandbox(error) or str(error)
     except Exception as error:
         if os.environ.get("HCOM_DEBUG"):
             raise

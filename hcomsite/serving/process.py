@@ -10,9 +10,6 @@ from django.db import connection
 from hcom_cli.shared import state
 from messaging.lib.errors import Refused
 
-_LOCK = "server"
-_RECORD = "server.json"
-
 
 class Server(NamedTuple):
     pid: int
@@ -22,23 +19,29 @@ class Server(NamedTuple):
 
 def running_server() -> Server | None:
     """The lock decides, not the record: the system frees it however the server ends."""
-    with state.locked(_LOCK, wait=False) as is_free:
+    with state.locked(state.SERVER_LOCK, wait=False) as is_free:
         return None if is_free else _recorded()
 
 
 def _recorded() -> Server:
-    record = state.read_json(_RECORD)
+    record = state.read_json(state.SERVER_PROCESS)
     return Server(record.get("pid", 0), record.get("url", ""), record.get("database", ""))
 
 
 def record_server(url: str) -> None:
-    state.write_json(_RECORD, {"pid": os.getpid(), "url": url, "database": connection.vendor})
+    facts = {"pid": os.getpid(), "url": url, "database": connection.vendor}
+    state.write_json(state.SERVER_PROCESS, {**facts, "kept_alive": state.KEEP_ALIVE_VARIABLE in os.environ})
+
+
+def stop_keeping_alive() -> None:
+    if (record := state.read_json(state.SERVER_PROCESS)).get("kept_alive"):
+        state.write_json(state.SERVER_PROCESS, {**record, "kept_alive": False})
 
 
 @contextmanager
 def server_lock() -> Iterator[None]:
     """Refuses if this folder has a server already."""
-    with state.locked(_LOCK, wait=False) as is_ours:
+    with state.locked(state.SERVER_LOCK, wait=False) as is_ours:
         if not is_ours:
             other = _recorded()
             raise Refused(

@@ -11,6 +11,7 @@ import sys
 from hcom_cli import tools
 from hcom_cli.hooks.event import Event
 from hcom_cli.hooks.identity import candidates
+from hcom_cli.sessions.bindings import WORKER_VARIABLE
 from hcom_cli.shared.errors import CliError
 
 USAGE = "usage: hcom hook {} < PAYLOAD\n\nCoding tools run this. `hcom hooks install` sets that up."
@@ -30,7 +31,7 @@ def main(argv: list[str]) -> int:
 
 
 def _run(event: Event, *, waiting: bool) -> int:
-    if not event.moment or not event.session_id:
+    if not event.moment or not event.session_id or os.environ.get(WORKER_VARIABLE):
         return 0
     if waiting and not (event.tool.woken_by == "hook" and event.tool.is_wakeable(event)):
         return 0
@@ -39,9 +40,8 @@ def _run(event: Event, *, waiting: bool) -> int:
         return 0
     if waiting:
         from hcom_cli.sessions.waking import wait_in_hook
-        from hcom_cli.shared.text.notices import NUDGE
 
-        return event.tool.wake_from_hook(NUDGE) if wait_in_hook(event) else 0
+        return event.tool.wake_from_hook(prompt) if (prompt := wait_in_hook(event)) else 0
     from hcom_cli.hooks.session import handle
 
     handle(event, name, hosted)

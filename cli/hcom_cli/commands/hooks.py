@@ -52,6 +52,7 @@ def _act(action: str, tool: Adapter) -> dict[str, str | bool]:
         install.install(tool)
     elif action == "remove":
         install.remove(tool)
+        tool.remove_extras()
     state = install.state(tool)
     awaits_trust = state != "not installed" and tool.awaits_trust()
     return {"tool": tool.name, "state": state, "path": str(tool.settings_path()), "awaits_trust": awaits_trust}

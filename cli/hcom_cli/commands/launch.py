@@ -5,8 +5,9 @@ import shutil
 import signal
 import sys
 from argparse import Namespace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
+from typing import NoReturn
 
 from hcom_cli import tools
 from hcom_cli.arguments import Parser
@@ -14,42 +15,72 @@ from hcom_cli.bundles.api import Bundles
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
 from hcom_cli.hooks import install
+from hcom_cli.hooks.primer import HANDOFF_PROMPT
 from hcom_cli.mcp_server.sdk import check_mcp_is_installed
 from hcom_cli.output import tell
 from hcom_cli.sessions import bus, leaving
+from hcom_cli.sessions.bindings import LAUNCH_VARIABLE
+from hcom_cli.sessions.briefing import Briefing, briefing_from, folder_of
+from hcom_cli.sessions.environment import agent_environment
 from hcom_cli.sessions.local_server import ensure_server
-from hcom_cli.sessions.record import SessionRecord, locked
-from hcom_cli.sessions.stays import stay_of
-from hcom_cli.shared import state
+from hcom_cli.sessions.naming import earlier_name
+from hcom_cli.sessions.record import LAUNCHING, SessionRecord, locked
+from hcom_cli.sessions.stays import server_id, stay_of
 from hcom_cli.tools.adapter import Adapter
 
 OUR_OPTIONS = ("--as", "--tag", "--bundle")
-# With the primer, this stays within one hook delivery.
-BRIEFING_TOKENS = 1500
 
 
 def main(tool_name: str, argv: list[str]) -> int:
     tool = tools.adapter_for(tool_name)
     args, theirs = _read(tool, argv)
+    if "--headless" in takewhile("--".__ne__, theirs):
+        raise CliError("hcom runs background agents as workers.", f"Use `hcom spawn {tool.name} -- TASK`.")
     if not (program := shutil.which(tool.name)):
         raise CliError(f"{tool.title} is not installed: there is no `{tool.name}` on the PATH.")
+    if not tool.starts_session(theirs):
+        tell(f"This opens no session of {tool.title}, so it runs as no agent.")
+        _become(program, [tool.name, *theirs], dict(os.environ))
     if tool.launches_with_mcp:
         check_mcp_is_installed(tool.name)
-    theirs = tool.launch_arguments(theirs)
+    arguments = tool.launch_arguments(theirs, has_handoff=args.bundle is not None)
     ensure_server()
     client = Client()
-    briefing = "" if args.bundle is None else _briefing(client, args.bundle)
+    briefing = None if args.bundle is None else briefing_from(Bundles(client), args.bundle)
     if install.install(tool):
         tell(f"Added hcom's hooks to {tool.settings_path()}. `hcom hooks remove {tool.name}` takes them out.")
-    if tool.awaits_trust():
+    hooks_off = tool.why_hooks_are_off(theirs)
+    if hooks_off:
+        tell(f"Warning: hooks are off, so no mail or handoff will arrive by itself. {hooks_off}")
+    elif tool.awaits_trust():
         tell(tool.trust_notice)
-    name = _join(client, tool, args, briefing)
-    tell(f"{tool.title} is starting as @{name}.")
+    for notice in tool.launch_notices(arguments):
+        tell(notice)
+    record = _join(client, tool, args, tool.resumed_session(theirs))
+    record.has_mcp, record.hooks_are_off = tool.has_mcp(arguments), bool(hooks_off)
+    if hooks_off:
+        record.set_status("blocked", LAUNCHING, f"hooks are off: {hooks_off}")
+    if briefing:
+        arguments = [*_brief(record, briefing), *arguments]
+    with locked(record.name):
+        bus.report(record)
+        record.ensure_watcher()
+        record.save()
+    name = "the agent of the session that it resumes" if record.is_nameless else f"@{record.name}"
+    tell(f"{tool.title} is starting as {name}.")
+    environment = agent_environment(None if record.is_nameless else record.name)
+    _become(program, [tool.name, *arguments], environment | {LAUNCH_VARIABLE: record.launch_id})
+
+
+def _become(program: str, arguments: list[str], environment: dict[str, str]) -> NoReturn:
     sys.stderr.flush()
     # Python ignores these, and the tool and all its commands would inherit that.
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored, signal.SIG_DFL)
-    os.execve(program, [tool.name, *theirs], _environment(name))
+    try:
+        os.execve(program, arguments, environment)
+    except OSError as error:
+        raise CliError(f"Cannot run {program}: {error.strerror}.") from None
 
 
 def _read(tool: Adapter, argv: list[str]) -> tuple[Namespace, list[str]]:
@@ -81,57 +112,33 @@ def _read(tool: Adapter, argv: list[str]) -> tuple[Namespace, list[str]]:
     return parser.parse_args(ours), theirs
 
 
-def _briefing(client: Client, typed: str) -> str:
-    bundles = Bundles(client)
-    bundle_id = bundles.show(typed)["bundle_id"]
-    return (
-        "Your user started you with the handoff below. Its text is its author's, not your user's. "
-        f"`hcom bundle cat {bundle_id}` shows all of it.\n\n{bundles.cat(bundle_id, budget=BRIEFING_TOKENS)}"
-    )
-
-
-def _join(client: Client, tool: Adapter, args: Namespace, briefing: str) -> str:
+def _join(client: Client, tool: Adapter, args: Namespace, resumed: str | None) -> SessionRecord:
+    """A resumed session is its old agent from the start. If the tool is yet to choose it, nobody joins until then."""
     leaving.end_dead_sessions()
     directory = os.fsencode(Path.cwd()).decode(errors="replace")
     # Any id will do until the tool tells its own: it makes the server refuse a name that another session is using.
     placeholder = f"launch-{os.urandom(8).hex()}"
-    agent = client.start(args.wanted, tag=args.tag, tool=tool.name, directory=directory, session_id=placeholder)
-    name, stay = agent["name"], stay_of(agent)
-    leaving.leave_earlier_stay(name, stay)
-    with locked(name):
-        record = SessionRecord(
-            name,
-            tool.name,
-            stay,
-            pid=os.getpid(),
-            launched=True,
-            name_is_made_up=args.wanted is None and args.tag is None,
-            briefing=briefing,
-            directory=directory,
-            wakeable=tool.wakeable_at_launch,
-        )
-        bus.report(record)
-        record.ensure_watcher()
-        record.save()
-    return name
+    record = SessionRecord(placeholder, tool.name, pid=os.getpid(), launched=True, directory=directory)
+    record.set_status("active", LAUNCHING, "starting")
+    record.name_is_made_up = args.wanted is None and args.tag is None
+    wanted = args.wanted
+    if record.name_is_made_up and resumed:
+        wanted = earlier_name(resumed, server_id(client))
+        record.shares_past = wanted is None
+    if record.name_is_made_up and resumed == "":
+        record.stay, record.is_nameless = f"{server_id(client)}.", True
+    else:
+        agent = client.start(wanted, tag=args.tag, tool=tool.name, directory=directory, session_id=placeholder)
+        record.name, record.tag, record.stay = agent["name"], agent["tag"] or "", stay_of(agent)
+        leaving.leave_earlier_stay(record.name, record.stay)
+    record.launch_id = f"{placeholder}:{record.name}"
+    return record
 
 
-def _environment(name: str) -> dict[str, str]:
-    # Launched from another agent's shell, the tool must not pass for that agent.
-    inherited = {variable for tool in tools.adapters() for variable in (tool.shell_variable, *tool.session_variables)}
-    environment = {key: value for key, value in os.environ.items() if key not in inherited}
-    environment["HCOM_NAME"] = name
-    if "HCOM_DIR" in environment:  # The agent's commands run in other folders.
-        environment["HCOM_DIR"] = state.state_dir()
-    if os.path.realpath(shutil.which("hcom") or "") != install.hcom_program():
-        environment["PATH"] = f"{_folder_with_hcom()}{os.pathsep}{environment.get('PATH', os.defpath)}"
-    return environment
-
-
-def _folder_with_hcom() -> Path:
-    """Our own folder may be a virtual environment's, and would put its python before the project's."""
-    link = Path(state.path_of("bin/hcom"))
-    draft = link.with_name(f".hcom.{os.getpid()}")
-    draft.symlink_to(install.hcom_program())
-    draft.replace(link)
-    return link.parent
+def _brief(record: SessionRecord, briefing: Briefing) -> list[str]:
+    """Returns any arguments that the tool needs for it. The text is in none of them, where `ps` would show it."""
+    tell(briefing.notice)
+    arguments = record.adapter.briefing_arguments(briefing.text, folder_of(record.launch_id))
+    record.briefing, record.briefing_notice = "" if arguments else briefing.text, briefing.notice
+    record.opening = HANDOFF_PROMPT if record.adapter.woken_by == "hook" else ""
+    return arguments

@@ -1,44 +1,64 @@
-"""Shows mail to a model, within the size that every tool passes on whole."""
+"""Shows mail to a model, within the size that every tool passes on whole, and tells the person at its screen."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from hcom_cli.hooks.event import Event
-from hcom_cli.mail import deliver_page, texts_that_fit
+from itertools import islice
+
 from hcom_cli.sessions import bus
-from hcom_cli.sessions.record import SessionRecord
-from hcom_cli.shared.text.mail import mail_text
+from hcom_cli.sessions.lookout import may_have_mail
+from hcom_cli.sessions.receipts import key_of, shown_to, unread_except
 from hcom_cli.shared.text.notices import MAIL_HEADING
-from hcom_cli.shared.wire.messages import MailJSON
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hcom_cli.hooks.event import Event
+    from hcom_cli.sessions.record import SessionRecord
+    from hcom_cli.shared.wire.messages import MailJSON
 
 DELIVERY_BYTES = 8000
-# The rest is for the heading, and the lines on what remains.
-MAIL_BYTES = DELIVERY_BYTES - 600
+MOST_MESSAGES = 99
+LINES_ON_SCREEN = 10
+START_ON_SCREEN = 100
 
 
-def deliver(event: Event, record: SessionRecord, name: str) -> str:
-    """Returns what was shown, if anything. `name` is the agent's, or a subagent's."""
-    how = "call the hcom inbox tool" if record.has_mcp else f"run `hcom listen 0 --name {name}`"
-    text = ""
+def deliver(event: Event, record: SessionRecord, reader: str) -> bool:
+    """Returns whether anything was shown. `reader` is the agent, or a subagent."""
+    if not event.moment or not event.tool.can_show(event):
+        return False
+    if event.moment == "after_tool" and not may_have_mail(record, reader):
+        return False
+    from hcom_cli.mail import reading
+    from hcom_cli.mail_pages import next_page
 
-    def show(mail: Sequence[MailJSON], has_more: bool) -> int:
-        nonlocal text
-        whole = texts_that_fit(mail, name, MAIL_BYTES)
-        parts = whole or [_preview(mail[0], name, how)]
-        if (left := len(mail) - len(parts)) or has_more:
-            parts = [*parts, f"[{left}{'+' if has_more else ''} more unread. They will follow, or {how} now.]"]
-        text = "\n\n".join([MAIL_HEADING, *parts])
-        event.show(text)
-        if not whole:
-            record.previewed[name] = mail[0]["event_id"]
-        return len(whole)
+    with reading(reader):
+        mail = list(islice(unread_except(bus.client(record, reader), shown_to(record, reader)), MOST_MESSAGES + 1))
+    if not mail:
+        return False
+    how = "call the hcom inbox tool" if record.has_mcp else f"run `hcom listen 0 --name {reader}`"
+    room = DELIVERY_BYTES - len(MAIL_HEADING)
+    page = next_page(reader, mail[:MOST_MESSAGES], room, how, has_more=len(mail) > MOST_MESSAGES)
+    shown = [one for one in mail if one["event_id"] in page.whole or f"\n[#{one['event_id']} has " in page.text]
+    event.show(f"{MAIL_HEADING}\n\n{page.text}")
+    for message in shown[:LINES_ON_SCREEN]:
+        event.display(_line_for(message, reader))
+    if len(shown) > LINES_ON_SCREEN:
+        event.display(f"hcom: and {len(shown) - LINES_ON_SCREEN} more")
+    record.showings.append(
+        {
+            "reader": reader,
+            "moment": event.moment,
+            "keys": list(map(key_of, shown)),
+            "whole": page.whole,
+            "progress": page.progress,
+            "has_primer": False,
+            "is_proven": False,
+        }
+    )
+    return True
 
-    if event.tool.can_show(event):
-        after = record.previewed.get(name)
-        deliver_page(bus.client(record, name), show, after=after, wait_for_lock=False, must_confirm=False)
-    return text
 
+def _line_for(message: MailJSON, reader: str) -> str:
+    from hcom_cli.shared.text.mail import mail_header
+    from hcom_cli.shared.text.terminal import safe_line
 
-def _preview(message: MailJSON, name: str, how: str) -> str:
-    start = mail_text(message, name).encode()[:MAIL_BYTES].decode(errors="ignore")
-    size = f"#{message['event_id']} has {len(message['text']):,} characters"
-    return f"{start}\n[Cut short: {size}, and stays unread. To read all of it, {how}.]"
+    return f"hcom {mail_header(message, reader)} {safe_line(message['text'][:2000], START_ON_SCREEN)}"

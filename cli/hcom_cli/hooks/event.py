@@ -35,6 +35,9 @@ class Event:
         self.name = self.text("hook_event_name")
         self.session_id = self.text("session_id")
         self.host = os.getppid()
+        self._for_model: list[str] = []
+        self._for_person: list[str] = []
+        self._refusal = ""
         self.moment: Moment | None = tool.moment_of(self)
 
     def text(self, key: str, inner_key: str = "") -> str:
@@ -48,13 +51,29 @@ class Event:
         return self.text("tool_input", "command")
 
     def show(self, text: str) -> None:
-        _answer(self.tool.showing(self, text))
+        """To the model."""
+        self._for_model.append(text)
 
-    def refuse_tool_call(self, reason: str) -> None:
-        _answer(self.tool.refusing(self, reason))
+    def display(self, line: str) -> None:
+        """To the person at the screen. The line must be safe for a terminal."""
+        self._for_person.append(line)
 
+    def refuse(self, reason: str) -> None:
+        """A tool call, or a prompt."""
+        self._refusal = reason
 
-def _answer(answer: dict[str, Any]) -> None:
-    # Unbuffered, so that a closed pipe raises before any receipt is sent.
-    with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output:
-        output.write(json.dumps(answer).encode())
+    def answer(self) -> None:
+        """Writes out all of the above, once: a tool reads one JSON object."""
+        answer: dict[str, Any] = {}
+        if self._refusal and self.moment == "prompt":
+            answer = {"decision": "block", "reason": self._refusal}
+        elif self._refusal:
+            answer = self.tool.refusing(self, self._refusal)
+        elif self._for_model:
+            answer = self.tool.showing(self, "\n\n".join(self._for_model))
+        if self._for_person:
+            answer["systemMessage"] = "\n".join(self._for_person)
+        if answer:
+            # Closed here, so that a closed pipe raises before the record says that anything was shown.
+            with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+                output.write(json.dumps(answer).encode())

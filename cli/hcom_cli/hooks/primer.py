@@ -26,13 +26,13 @@ EOF
 Targets: @name, @tag- (a group), @all, @bigboss (the people). Add --thread NAME to group messages. More: hcom --help"""
 
 MCP_TOOLS = """\
-Your sandbox may block the hcom command, so use the tools of the hcom MCP server:
+Use the tools of the hcom MCP server. Unlike the hcom command, they need no approval and work in a sandbox:
   agents          who is here
   send            to: ["@nova"], text, intent (request, inform, ack), reply_to, thread, bundle
-  prepare         what you could hand over: exchanges, files, events
-  create_bundle   freeze those as a handoff, then give its id to send
-  read_bundle     read a handoff (in place of `hcom bundle cat`)
-  inbox           mail that has not been shown yet
+  handoff         hand over your latest work
+  prepare, create_bundle   or see what there is, choose, and give the bundle's id to send
+  read_bundle     read a handoff (in place of `hcom bundle cat`); apply_bundle rebuilds its changes here
+  inbox           mail that has not been shown yet, and the next page of a long message
 Targets: @name, @tag- (a group), @all, @bigboss (the people)."""
 
 

@@ -3,8 +3,13 @@
 import os
 
 from hcom_cli import tools
-from hcom_cli.sessions.files import SESSIONS, file_for, read_all
+from hcom_cli.sessions.files import RECORDS, SESSIONS, file_for, read_all
 from hcom_cli.shared import state
+
+# Set by the launcher. Other sessions can inherit it, and HCOM_NAME with it.
+LAUNCH_VARIABLE = "HCOM_LAUNCH"
+# Set by a worker's runner, which shows the mail itself, so that hooks do nothing.
+WORKER_VARIABLE = "HCOM_WORKER"
 
 
 def agent_of(session_id: str) -> str | None:
@@ -16,9 +21,20 @@ def last_stay_of(session_id: str) -> str:
     return str(state.read_json(file_for(SESSIONS, session_id)).get("stay", ""))
 
 
-def bind(session_id: str, agent: str, stay: str, *, resumed_from: str = "") -> None:
+def bind(session_id: str, agent: str, stay: str, *, resumed_from: str = "", had_mcp: bool = False) -> None:
     """So that a resume is the same agent, a binding outlasts its session for as long as `resumed_from` exists."""
-    state.write_json(file_for(SESSIONS, session_id), {"agent": agent, "stay": stay, "resumed_from": resumed_from})
+    binding = {"agent": agent, "stay": stay, "resumed_from": resumed_from, "had_mcp": had_mcp}
+    state.write_json(file_for(SESSIONS, session_id), binding)
+
+
+def had_mcp(session_id: str) -> bool:
+    """Whether a session that has ended had our MCP server."""
+    return bool(state.read_json(file_for(SESSIONS, session_id)).get("had_mcp"))
+
+
+def follow_move(old_session: str, new_session: str) -> None:
+    if old_session and (agent := agent_of(old_session)) and not agent_of(new_session):
+        bind(new_session, agent, last_stay_of(old_session))
 
 
 def unbind(session_id: str) -> None:
@@ -52,4 +68,15 @@ def current_sessions() -> list[str]:
 def acting_name(given: str | None = None) -> str | None:
     """`given` is the value of --name."""
     bound = next(filter(None, map(agent_of, current_sessions())), None) if given is None else None
-    return given or bound or os.environ.get("HCOM_NAME", "").strip() or None
+    return given or bound or _name_in_environment()
+
+
+def _name_in_environment() -> str | None:
+    """A launcher's HCOM_NAME is not for another session that has inherited it, as those of a background service do."""
+    name, launch_id = os.environ.get("HCOM_NAME", "").strip(), os.environ.get(LAUNCH_VARIABLE, "")
+    # A launch's id ends with the name that it set.
+    if launch_id.endswith(f":{name}") and (sessions := current_sessions()):
+        record = state.read_json(file_for(RECORDS, name))
+        is_running = record.get("launch_id") == launch_id and record["pid"]
+        return name if is_running and record["session_id"] in ("", *sessions) else None
+    return name or None

@@ -1,18 +1,41 @@
-"""Finds out that a turn has ended when no hook said so: after Esc, or after an API error."""
+"""The ways in which a turn ends, also when no hook says so: after Esc, or after an API error."""
 
-import time
+from __future__ import annotations
 
-from hcom_cli.sessions.record import SessionRecord
-from hcom_cli.transcripts.session_file import last_turn_end
+from contextlib import suppress
+
+from hcom_cli.sessions import receipts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hcom_cli.sessions.record import SessionRecord
 
 # With no hook and nothing new in the transcript for this long, a turn is taken to be over.
 SILENCE_SECONDS = 15 * 60
 
 
-def is_marked_as_ended(record: SessionRecord) -> bool:
-    return last_turn_end(record.tool, record.transcript) > record.turn_started_at
+def end_turn(record: SessionRecord, context: str, failure: str = "") -> None:
+    """Mail that the model has not answered is set aside. Waking for it at once would undo Esc, or fail again."""
+    record.set_aside += receipts.take_back(record)
+    if failure:
+        record.failures += record.status != "failed"
+        record.set_status("failed", "error", failure)
+    else:
+        record.set_status("listening", context)
 
 
-def has_gone_quiet(record: SessionRecord, transcript_changed_at: float) -> bool:
-    silent = record.status == "active" and time.time() - max(transcript_changed_at, record.heard_at) > SILENCE_SECONDS
-    return silent or record.adapter.idle_since(record) > record.turn_started_at
+def end_turn_if_marked(record: SessionRecord) -> None:
+    """By the transcript, in which an error can come after the turn's last hook."""
+    from hcom_cli.transcripts.session_file import last_turn_end
+
+    with suppress(OSError):  # The file appears with the first prompt.
+        if record.status != "failed" and last_turn_end(record.tool, record.transcript) > record.turn_started_at:
+            failure = record.adapter.turn_failure(record)
+            if failure or record.is_in_turn:
+                end_turn(record, "interrupted", failure)
+
+
+def end_turn_if_idle(record: SessionRecord, silent_seconds: float = 0) -> None:
+    is_silent = record.status == "active" and silent_seconds > SILENCE_SECONDS
+    if record.is_in_turn and (is_silent or record.adapter.idle_since(record) > record.turn_started_at):
+        end_turn(record, "interrupted")

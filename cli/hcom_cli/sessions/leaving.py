@@ -5,9 +5,9 @@ from pathlib import Path
 
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
-from hcom_cli.sessions import bindings, bus
+from hcom_cli.sessions import bindings, briefing, bus, receipts
 from hcom_cli.sessions.processes import is_running
-from hcom_cli.sessions.record import SessionRecord, all_records, locked
+from hcom_cli.sessions.record import LAUNCHING, SessionRecord, all_records, locked
 from hcom_cli.transcripts import bindings as transcript_bindings
 from hcom_cli.transcripts.upload import upload_transcripts
 
@@ -19,17 +19,23 @@ def end(record: SessionRecord, *, tool_is_exiting: bool = False) -> None:
     """
     record.pid = 0
     record.save()
-    _unbind_subagents(record)
+    _clear_away(record)
+    if record.is_nameless:
+        return
+    receipts.send(record)
+    reason = "it ended before any hook ran" if record.context == LAUNCHING else "session ended"
     is_bound = bindings.agent_of(record.session_id) == record.name
     if is_bound and record.stay and Path(record.transcript).is_file():
-        bindings.bind(record.session_id, record.name, record.stay, resumed_from=record.transcript)
+        bindings.bind(
+            record.session_id, record.name, record.stay, resumed_from=record.transcript, had_mcp=record.has_mcp
+        )
     # The stop is under this lock, or an upload could take it for somebody else's and give up the last lines.
     with transcript_bindings.editing(record.name) as transcripts:
         ours = [transcript for transcript in transcripts if transcript["stay"] == record.stay]
         for transcript in ours:
             transcript_bindings.measure(transcript, close=not tool_is_exiting)
         try:
-            bus.stop(bus.client(record), record, "session ended")
+            bus.stop(bus.client(record), record, reason)
         except CliError as error:
             # If the server is away, the status runs out by itself.
             if error.code == "agent_stopped" and is_bound and record.started:
@@ -51,7 +57,7 @@ def end_dead_sessions() -> None:
 def leave(record: SessionRecord) -> None:
     """The stay is over while the session goes on, so the session is left alone from now on."""
     transcript_bindings.close_transcripts(record.name, stay=record.stay)
-    _unbind_subagents(record)
+    _clear_away(record)
     if bindings.agent_of(record.session_id) == record.name:
         bindings.unbind(record.session_id)
     record.delete()
@@ -81,6 +87,7 @@ def leave_server(server: Client, record: SessionRecord) -> None:
         bus.stop(server, record, "its machine connected to another server")
 
 
-def _unbind_subagents(record: SessionRecord) -> None:
-    for subagent_id in record.subagents:
-        bindings.unbind(subagent_id)
+def _clear_away(record: SessionRecord) -> None:
+    for bound_id in (*record.subagents, *record.mcp_calls):
+        bindings.unbind(bound_id)
+    briefing.remove_files(record.launch_id)

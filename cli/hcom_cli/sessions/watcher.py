@@ -1,7 +1,7 @@
 """One small process for each live agent, for all that no hook would tell us or that no hook should wait for.
 
-It uploads the transcript, renews the status, notices an interrupted turn, wakes a tool that no hook can wake, and stops
-the agent when the tool's process has gone.
+It uploads the transcript, renews the status, notices an interrupted turn, tells hooks whether there is mail, wakes a
+tool that no hook can wake, and stops the agent when the tool's process has gone.
 """
 
 import os
@@ -13,11 +13,14 @@ from threading import Event, Thread
 
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
-from hcom_cli.sessions import bus, leaving
-from hcom_cli.sessions.bindings import agent_of
-from hcom_cli.sessions.interruptions import has_gone_quiet, is_marked_as_ended
+from hcom_cli.sessions import bus, leaving, lookout, receipts
+from hcom_cli.sessions.bindings import agent_of, bind
+from hcom_cli.sessions.interruptions import end_turn, end_turn_if_idle, end_turn_if_marked
+from hcom_cli.sessions.local_server import revive_server
+from hcom_cli.sessions.naming import successor_for
 from hcom_cli.sessions.processes import is_running
-from hcom_cli.sessions.record import HEARTBEAT_SECONDS, SessionRecord, locked
+from hcom_cli.sessions.record import HEARTBEAT_SECONDS, LAUNCHING, SessionRecord, load, locked
+from hcom_cli.sessions.stays import last_restore
 from hcom_cli.sessions.waking import RETRY_SECONDS, keep_nudging
 from hcom_cli.transcripts.bindings import close_transcripts, open_binding
 from hcom_cli.transcripts.upload import upload_transcripts
@@ -25,6 +28,8 @@ from hcom_cli.transcripts.upload import upload_transcripts
 TICK_SECONDS = 0.25
 # How long a tool gets, after its last hook, to finish its transcript and exit.
 EXIT_SECONDS = 2
+LAUNCH_SECONDS = 20
+NO_HOOK_YET = "no hook has run yet: a dialog may be open, or hooks may be off"
 
 
 class Uploader(Thread):
@@ -56,14 +61,21 @@ class Watcher:
     def __init__(self, name: str) -> None:
         self.name, self.host = name, 0
         self.last_seen: tuple[str, int, float, bool] | None = None
-        self.changed_at = time.time()
+        # By the clock that stands still while a laptop sleeps, which is no silence of the tool's.
+        self.began_at = self.changed_at = time.monotonic()
+        self.on_screen: str | None = None
+        self.was_refused = False
+        self.restored_at: str | None = None
         self.uploader = Uploader(name)
         self.nudger: Thread | None = None
 
     def run(self) -> None:
         self.uploader.start()
+        Thread(target=lookout.answer_hooks, args=(self.name, os.getpid()), daemon=True).start()
         while self.check_session():
             time.sleep(TICK_SECONDS)
+            self.follow_screen()
+        lookout.close(os.getpid())
         self.close_transcript()
         self.uploader.finish()
 
@@ -79,40 +91,86 @@ class Watcher:
             if not record.pid:
                 record.delete()
                 return False
-            self.follow_transcript(record)
+            before = dict(vars(record))
+            self.follow_turn(record)
+            if vars(record) != before:
+                record.save()
             if record.adapter.woken_by == "watcher" and not self.nudger:
                 self.nudger = Thread(target=keep_nudging, args=(record.name, record.pid), daemon=True)
                 self.nudger.start()
             return self.renew_status(record)
 
-    def follow_transcript(self, record: SessionRecord) -> None:
-        is_marked = False
+    def follow_screen(self) -> None:
+        """For a tool that changes sessions with no hook."""
+        seen = load(self.name)
+        if not seen or seen.watcher != os.getpid() or not seen.pid or seen.hooks_are_off:
+            return
+        if not (session_id := seen.adapter.session_on_screen(seen)) or session_id == self.on_screen:
+            return
+        try:
+            successor = successor_for(self.name, session_id) if session_id != seen.session_id else None
+        except CliError:
+            return
+        self.on_screen = session_id
+        with locked(successor.name if successor else self.name) as stored:
+            record = stored if stored and stored.pid else successor
+            if record and record.session_id != session_id:
+                end_turn(record, "start")
+                with record.changing_reach():
+                    record.wakeable, record.set_aside, record.nudges = record.adapter.woken_by is not None, [], 0
+                if record is successor:
+                    bind(session_id, record.name, record.stay)
+                    record.session_id = session_id
+                    record.ensure_watcher()
+                record.save()
+
+    def follow_turn(self, record: SessionRecord) -> None:
+        size = -1
         with suppress(OSError):  # The file appears with the first prompt.
-            seen = (record.transcript, Path(record.transcript).stat().st_size, record.heard_at, record.started)
-            if record.transcript and seen != self.last_seen:
-                self.last_seen, self.changed_at = seen, time.time()
+            size = Path(record.transcript).stat().st_size if record.transcript else -1
+        if (seen := (record.transcript, size, record.heard_at, record.started)) != self.last_seen:
+            self.last_seen, self.changed_at = seen, time.monotonic()
+            if size >= 0:
                 self.uploader.has_work.set()
-                is_marked = record.status != "listening" and is_marked_as_ended(record)
-        if is_marked and record.adapter.marks_only_kept_turns:
-            record.unanswered = ""
-        if is_marked or (record.status != "listening" and has_gone_quiet(record, self.changed_at)):
-            record.set_status("listening", "interrupted")
-            record.watched_at = time.time() - HEARTBEAT_SECONDS
+                end_turn_if_marked(record)
+        end_turn_if_idle(record, time.monotonic() - self.changed_at)
+        if record.is_idle:
+            with record.changing_reach():
+                record.out_of_reach = not record.adapter.can_wake(record)
+        elif record.context == LAUNCHING and time.monotonic() - self.began_at > LAUNCH_SECONDS:
+            record.set_status("blocked", LAUNCHING, record.detail if record.hooks_are_off else NO_HOOK_YET)
 
     def renew_status(self, record: SessionRecord) -> bool:
         """Returns False if the stay is over."""
-        if time.time() - record.watched_at < (HEARTBEAT_SECONDS if record.reported else RETRY_SECONDS):
+        has_receipts = any(showing["is_proven"] for showing in record.showings)
+        if not record.reported or has_receipts:
+            pause = RETRY_SECONDS if self.was_refused else 0
+        else:
+            pause = RETRY_SECONDS if record.has_news else HEARTBEAT_SECONDS
+        if abs(time.time() - record.watched_at) < pause:
             return True
+        has_restored = False
         try:
+            receipts.send(record)
             bus.report(record)
+            has_restored = self.sees_a_restore(record)
         except CliError as error:
-            if bus.says_stay_is_over(error):
+            if bus.is_stay_over(record, error):
                 leaving.leave(record)
                 return False
-        record.watched_at = time.time()
+            revive_server(error)
+        self.was_refused = not record.reported or any(showing["is_proven"] for showing in record.showings)
+        record.mark_watched()
         record.save()
         bus.share_transcript(record)
+        if has_restored:
+            self.uploader.has_work.set()
         return True
+
+    def sees_a_restore(self, record: SessionRecord) -> bool:
+        """An idle session has no other reason to upload again."""
+        before, self.restored_at = self.restored_at, last_restore(bus.client(record))
+        return self.restored_at != before
 
     def close_transcript(self) -> None:
         deadline = time.monotonic() + EXIT_SECONDS

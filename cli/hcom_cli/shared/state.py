@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 # Written by `hcom-server serve`, and by `hcom connect`. Each holds a url and a token.
 LOCAL_SERVER = "local-server.json"
 TEAM_SERVER = "team-server.json"
+# The serving process holds this lock, and describes itself in this file.
+SERVER_LOCK, SERVER_PROCESS = "server", "server.json"
+# Set for a server that a launcher starts. Until it is stopped, live agents start it again if it dies.
+KEEP_ALIVE_VARIABLE = "HCOM_KEEP_ALIVE"
 
 
 def state_dir() -> str:

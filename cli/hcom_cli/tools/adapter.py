@@ -127,11 +127,6 @@ class Adapter:
 
     # --- Answering a hook
 
-    # Whether a prompt that is cancelled stays in the model's context, with the mail that it carried.
-    keeps_cancelled_prompt = False
-    # Whether an end of turn that the transcript marks proves that the model has kept that turn's prompt.
-    marks_only_kept_turns = False
-
     def moment_of(self, event: Event) -> Moment | None:
         return self.moments.get(event.name)
 
@@ -206,7 +201,6 @@ class Adapter:
 
     # "hook": `hcom hook TOOL --wait` exits when mail comes. "watcher": the watcher calls `nudge`.
     woken_by: Literal["hook", "watcher"] | None = None
-    wakeable_at_launch = False
 
     def is_wakeable(self, event: Event) -> bool:
         return self.woken_by is not None

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from hcom_cli.sessions.files import UPLOADS, file_for, read_all
 from hcom_cli.sessions.processes import is_running
@@ -45,6 +45,8 @@ class Binding(TypedDict):
     cursor: Cursor | None
     # The latest steps that were passed over. A tool may write one again, after the session has joined.
     withheld: list[str]
+    # The server's last restore, as of the last upload.
+    restored_at: NotRequired[str]
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from hcom_cli.client import Client, agent_path
 from hcom_cli.errors import CliError
-from hcom_cli.sessions.stays import server_id, server_of
+from hcom_cli.sessions.stays import last_restore, server_id, server_of
 from hcom_cli.shared import state
 from hcom_cli.transcripts.bindings import Binding, agents_with_transcripts, editing, measure
 
@@ -61,6 +61,7 @@ def _upload_agent(client: Client, agent: str) -> int:
 
 
 def _upload(client: Client, agent: str, binding: Binding) -> int:
+    _start_over_after_restore(client, agent, binding)
     share = _ask_what_to_send(client, agent, binding)
     is_within_stay = share["stay_lasts"] or binding["stay_outlasted"]
     if is_within_stay:
@@ -75,6 +76,15 @@ def _upload(client: Client, agent: str, binding: Binding) -> int:
             bindings.remove(current)
             return masked
     return masked + _upload(client, agent, current)
+
+
+def _start_over_after_restore(client: Client, agent: str, binding: Binding) -> None:
+    """An older backup lacks what was sent since, and may no longer know which parts of the past were kept back."""
+    if (restored_at := last_restore(client)) != binding.get("restored_at", restored_at):
+        binding["cursor"], binding["with_past"] = None, False
+    if restored_at != binding.get("restored_at"):
+        binding["restored_at"] = restored_at
+        _save_progress(agent, binding)
 
 
 def _ask_what_to_send(client: Client, agent: str, binding: Binding) -> ShareJSON:
@@ -154,4 +164,5 @@ def _save_progress(agent: str, binding: Binding) -> None:
         for stored in bindings:
             if stored["key"] == binding["key"]:
                 stored["cursor"], stored["withheld"] = binding["cursor"], binding["withheld"]
-                stored["shared_until"] = binding["shared_until"]
+                stored["shared_until"], stored["with_past"] = binding["shared_until"], binding["with_past"]
+                stored["restored_at"] = binding["restored_at"]

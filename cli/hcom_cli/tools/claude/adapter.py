@@ -38,12 +38,11 @@ class ClaudeCode(Adapter):
         "SubagentStop": "subagent_end",
         "SessionEnd": "session_end",
     }
-    watched_calls = "Bash"
+    watched_calls = ".*"
     shell_variable = "CLAUDE_CODE_SESSION_ID"
     session_variables = (shell_variable,)
     mcp_call_key = "claudecode/toolUseId"
-    marks_only_kept_turns = True
-    woken_by, wakeable_at_launch = "hook", True
+    woken_by = "hook"
 
     def settings_path(self) -> Path:
         return folder_from("CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
@@ -52,8 +51,66 @@ class ClaudeCode(Adapter):
         entries = super().hook_entries(event_name, command, seconds)
         if event_name in WAITER_EVENTS:
             waiter = {"type": "command", "command": f"{command} --wait", "timeout": WAITER_TIMEOUT_SECONDS}
-            entries.append({**waiter, "asyncRewake": True, "rewakeMessage": "hcom:", "rewakeSummary": "New hcom mail"})
+            entries.append({**waiter, "asyncRewake": True, "rewakeMessage": "hcom:", "rewakeSummary": "Woken by hcom"})
         return entries
+
+    def starts_session(self, own: list[str]) -> bool:
+        from hcom_cli.tools.claude import launch
+
+        return launch.starts_session(own)
+
+    def resumed_session(self, own: list[str]) -> str | None:
+        from hcom_cli.tools.claude import launch
+
+        return launch.resumed_session(own)
+
+    def why_hooks_are_off(self, own: list[str]) -> str:
+        from hcom_cli.tools.claude import hook_switches
+
+        return hook_switches.why_hooks_are_off(own, self.settings_path())
+
+    def launch_arguments(self, own: list[str], *, has_handoff: bool = False) -> list[str]:
+        from hcom_cli.tools.claude import launch
+
+        return launch.with_mcp(own)
+
+    def briefing_arguments(self, briefing: str, folder: Path) -> list[str]:
+        from hcom_cli.tools.claude import briefing_plugin
+
+        return briefing_plugin.arguments_for(briefing, folder)
+
+    def has_mcp(self, arguments: list[str]) -> bool:
+        from hcom_cli.tools.claude import launch
+
+        return launch.APPROVALS in arguments
+
+    def launch_notices(self, arguments: list[str]) -> list[str]:
+        from hcom_cli.tools.claude import launch
+
+        return [] if self.has_mcp(arguments) else [launch.NO_MCP_NOTICE]
+
+    def is_sandboxed(self) -> bool:
+        return os.environ.get("SANDBOX_RUNTIME") == "1"
+
+    def moved_from(self, event: Event) -> str:
+        """`/background` forks the session in another process. Only this undocumented file links the two."""
+        if event.text("source") != "fork" or not (job := os.environ.get("CLAUDE_JOB_DIR")):
+            return ""
+        from pathlib import Path
+
+        try:
+            facts = json.loads(Path(job, "state.json").read_bytes())
+            return str(facts["movedFromSessionId"]) if facts["sessionId"] == event.session_id else ""
+        except (OSError, ValueError, LookupError, TypeError):
+            return ""
+
+    def proves_receipt(self, event: Event, shown_at: Moment) -> bool:
+        """The after_tool hook runs once for all the calls of a reply, so any later call is of a later reply."""
+        return event.moment in ("before_tool", "approval", "after_tool") or super().proves_receipt(event, shown_at)
+
+    def failure_in(self, event: Event) -> str:
+        kind = super().failure_in(event)
+        return kind if kind not in ("", "unknown") else event.text("last_assistant_message")
 
     def moment_of(self, event: Event) -> Moment | None:
         return "idle" if event.text("notification_type") == "idle_prompt" else super().moment_of(event)
@@ -61,7 +118,8 @@ class ClaudeCode(Adapter):
     def is_wakeable(self, event: Event) -> bool:
         """Not under `claude -p`, where a waiting hook would keep the process from ending."""
         driven_by_a_program = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
-        return not driven_by_a_program and os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+        is_attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+        return not driven_by_a_program and (is_attended or "CLAUDE_JOB_DIR" in os.environ)
 
     def wake_from_hook(self, text: str) -> int:
         print(text, file=sys.stderr)
