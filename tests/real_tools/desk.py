@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from hcom_cli.client import Client
 from tests.real_tools.mock_model import MockModel
 from tests.real_tools.run import TOOLS_BIN
 from tests.real_tools.terminal import Terminal, wait_for
@@ -33,21 +34,30 @@ class Desk:
             self.environment |= tool.set_up(self.home, self.project, self.model.url)
         self.run("git", "init", "-q")
 
-    def run(self, *command):
+    def run(self, *command, status=0):
         options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 120}
         done = subprocess.run(command, cwd=self.project, env=self.environment, **options)
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.returncode == status, done.stdout + done.stderr
         return done
 
-    def hcom(self, *arguments):
-        return self.run(SCRIPTS / "hcom", *arguments)
+    def hcom(self, *arguments, status=0):
+        return self.run(SCRIPTS / "hcom", *arguments, status=status)
+
+    def client(self):
+        recorded = json.loads((self.home / "hcom/local-server.json").read_text())
+        return Client(recorded["url"], recorded["token"])
+
+    def start_server(self):
+        """For a test that needs it before any launch."""
+        self.open(SCRIPTS / "hcom-server", "serve")
+        self.wait_for((self.home / "hcom/local-server.json").exists)
 
     def send(self, name, text):
         done = self.hcom("send", f"@{name}", "--from", "ci", "--", text)
         return done.stdout + done.stderr
 
     def agents(self):
-        return {agent["name"]: agent for agent in json.loads(self.hcom("list", "--json").stdout)}
+        return {agent["name"]: agent for agent in self.client().agents()}
 
     def messages(self):
         events = self.hcom("events", "--type", "message", "--full").stdout.splitlines()
@@ -62,20 +72,25 @@ class Desk:
             self.hcom("hooks", "install", "codex")
             tool.trust_hooks(self.home, self.project, self.environment)
 
+    def start(self, tool, *arguments, plain=False):
+        """Returns once the tool shows its prompt. `plain` leaves out the permissions that tests give it."""
+        self.prepare(tool)
+        terminal = self.open(SCRIPTS / "hcom", tool.name, *arguments, *([] if plain else tool.arguments))
+        terminal.wait_for_text(tool.ready)
+        return terminal
+
     def launch(self, tool, name):
         """Returns once the agent is idle in its first session."""
-        self.prepare(tool)
-        terminal = self.open(SCRIPTS / "hcom", tool.name, "--as", name, *tool.arguments)
-        terminal.wait_for_text(tool.ready)
+        terminal = self.start(tool, "--as", name)
         if tool is CODEX:
             self.wait_for_model("Say only that you are ready")
         self.wait_for(lambda: not self.agents()[name]["session_id"].startswith("launch-"))
         self.wait_for_status(name, "listening")
         return terminal
 
-    def launch_headless(self, tool, prompt, *arguments):
+    def launch_headless(self, tool, prompt, *arguments, status=0):
         self.prepare(tool)
-        return self.hcom(tool.name, *arguments, *tool.arguments, *tool.headless, prompt)
+        return self.hcom(tool.name, *arguments, *tool.arguments, *tool.headless, prompt, status=status)
 
     def wait_for(self, condition):
         return wait_for(condition, self.explain)

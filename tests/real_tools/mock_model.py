@@ -33,6 +33,8 @@ class MockModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script = {}
+        # A function of the request's text, which gives every reply in place of the script.
+        self.director = None
         # For each request of a turn, all the text in it that the model did not write itself.
         self.requests = []
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -48,6 +50,8 @@ class MockModel(ThreadingHTTPServer):
         items = list(conversation(body))
         request = "\n".join(text for by_model, text in items if not by_model)
         self.requests.append(request)
+        if self.director:
+            return self.director(request)
         remaining = []
         for by_model, text in items:
             if by_model:

@@ -1,9 +1,11 @@
 """Runs these tests against the real Claude Code, Codex and Gemini CLI: `python -m tests.real_tools.run [ARGS]`.
 
 The tools are installed from npm into .cache/agents. They run in namespaces of their own, with an empty environment,
-so they can reach nothing but loopback and no process outlives the run. Needs Linux, npm, tmux and unshare.
+so they can reach nothing but loopback and no process outlives the run. Needs Linux, npm, tmux, unshare and ps, and
+for Claude Code's sandbox bubblewrap and socat.
 """
 
+import os
 import platform
 import shutil
 import subprocess
@@ -22,6 +24,7 @@ PROGRAMS = {
     "gemini": ("@google/gemini-cli@0.72.0", ".bin/gemini"),
     "node": (f"node-linux-{CPU}@22.24.0", f"node-linux-{CPU}/bin/node"),
 }
+NEEDED = ("npm", "tmux", "unshare", "ps", "bwrap", "socat")
 
 
 def install():
@@ -40,10 +43,11 @@ def install():
 
 
 def main(arguments):
-    if missing := [program for program in ("npm", "tmux", "unshare") if not shutil.which(program)]:
+    if missing := [program for program in NEEDED if not shutil.which(program)]:
         return f"The tests with real coding tools need {' and '.join(missing)}."
     install()
-    return run_isolated("pytest", ["tests/real_tools", *arguments])
+    choices = {name: os.environ[name] for name in ("HCOM_TEST_AGENTS", "HCOM_TEST_SEED") if name in os.environ}
+    return run_isolated("pytest", ["tests/real_tools", *arguments], **choices)
 
 
 if __name__ == "__main__":

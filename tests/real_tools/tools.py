@@ -13,7 +13,15 @@ def save(path, text):
     path.write_text(text if isinstance(text, str) else json.dumps(text))
 
 
-class Claude:
+class Tool:
+    def resuming(self, session):
+        return ["--resume", session]
+
+    def give_up_at_limit(self, terminal):
+        """For a tool that asks what to do."""
+
+
+class Claude(Tool):
     name = "claude"
     arguments = ("--permission-mode", "default", "--allowedTools", "Read,Edit,Write,Bash,Agent")
     headless = ("-p",)
@@ -32,13 +40,19 @@ class Claude:
     def shell(self, command):
         return Reply(tool="Bash", arguments={"command": command})
 
+    def read(self, path):
+        return Reply(tool="Read", arguments={"file_path": path})
+
+    def call(self, tool, **arguments):
+        return Reply(tool=f"mcp__hcom__{tool}", arguments=arguments)
+
     def subagent(self, task):
         return Reply(
             tool="Agent", arguments={"description": "help", "prompt": task, "subagent_type": "general-purpose"}
         )
 
 
-class Codex:
+class Codex(Tool):
     name = "codex"
     arguments = ()
     headless = ("exec",)
@@ -79,12 +93,18 @@ projects."{project}" = {{ trust_level = "trusted" }}
     def shell(self, command):
         return self.call("exec_command", cmd=command, yield_time_ms=30_000)
 
+    def read(self, path):
+        return self.shell(f"cat {path}")
+
+    def resuming(self, session):
+        return ["resume", session]
+
     def subagent(self, task):
         arguments = {"task_name": "help", "message": task, "fork_turns": "none"}
         return Reply(tool="spawn_agent", namespace="collaboration", arguments=arguments)
 
 
-class Gemini:
+class Gemini(Tool):
     name = "gemini"
     arguments = ("-m", "gemini-2.5-pro", "--approval-mode", "yolo")
     headless = ("-p",)
@@ -103,6 +123,9 @@ class Gemini:
 
     def shell(self, command):
         return Reply(tool="run_shell_command", arguments={"command": command})
+
+    def read(self, path):
+        return Reply(tool="read_file", arguments={"file_path": path})
 
     def subagent(self, task):
         return Reply(tool="invoke_agent", arguments={"agent_name": "generalist", "prompt": task})

@@ -43,7 +43,7 @@ def main(tool_name: str, argv: list[str]) -> int:
         _become(program, [tool.name, *theirs], dict(os.environ))
     if tool.launches_with_mcp:
         check_mcp_is_installed(tool.name)
-    arguments = tool.launch_arguments(theirs, has_handoff=args.bundle is not None)
+    arguments = tool.launch_arguments(theirs)
     ensure_server()
     client = Client()
     briefing = None if args.bundle is None else briefing_from(Bundles(client), args.bundle)

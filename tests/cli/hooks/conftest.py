@@ -1,3 +1,4 @@
+import fcntl
 import json
 import shlex
 import subprocess
@@ -13,6 +14,15 @@ from tests.support.live import BIN, eventually
 numbers = count(1)
 
 
+def change_record(machine, name, **fields):
+    """Stands in for time that passes."""
+    file = machine.state / f"live/{name}.json"
+    with (machine.state / f"locks/live-{name}").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        file.with_suffix(".new").write_text(json.dumps(json.loads(file.read_text()) | fields))
+        file.with_suffix(".new").replace(file)
+
+
 class Session:
     """A running stand-in for a coding tool."""
 
@@ -24,22 +34,32 @@ class Session:
         started = json.loads(self.process.stdout.readline())
         self.arguments, self.environment = started["arguments"], started["environment"]
 
-    def run_hook(self, moment, fields, *options):
+    def run_hook(self, moment, fields, *options, profiled=False):
         event = next((name for name, meant in tools.adapter_for(self.tool).moments.items() if meant == moment), moment)
         where = {"session_id": self.id, "transcript_path": str(self.transcript), "cwd": str(self.machine.cwd)}
         output = self.machine.root / f"hook-{next(numbers)}"
         command = f"exec {shlex.join([str(BIN / 'hcom'), 'hook', self.tool, *options])}"
+        command = f"export PYTHONPROFILEIMPORTTIME=1; {command}" if profiled else command
         call = {"command": command, "output": str(output), "payload": {"hook_event_name": event, **fields, **where}}
         print(json.dumps(call), file=self.process.stdin, flush=True)
         return int(self.process.stdout.readline()), output
 
     def fire(self, moment, **fields):
-        """The text that the hook puts before the model."""
+        """The text that the hook puts before the model. What it shows to the person is left in `screen`."""
         status, output = self.run_hook(moment, {"prompt_response": "Done", **fields})
         assert status == 0
         answer = json.loads(output.read_text() or "{}")
+        self.screen = answer.get("systemMessage", "")
         specific = answer.get("hookSpecificOutput", {})
         return answer.get("reason") or specific.get("additionalContext") or specific.get("permissionDecisionReason", "")
+
+    def open(self, **fields):
+        """What the model is told at the session's start, or failing that in a first turn."""
+        told = self.fire("session_start", **fields)
+        if not told:
+            told = self.fire("prompt", prompt="Hello")
+            self.fire("turn_end")
+        return told
 
     def start_waiter(self):
         """Its process id, and the file of what it says."""
@@ -82,7 +102,7 @@ def join(run_tool):
 
     def launch(tool, name, **options):
         session = run_tool(tool, launch=["--as", name], **options)
-        assert f"You are {name} on hcom" in session.fire("session_start", source="startup")
+        assert f"You are {name} on hcom" in session.open(source="startup")
         return session
 
     return launch

@@ -1,3 +1,4 @@
+import fcntl
 import json
 import re
 
@@ -52,39 +53,83 @@ def test_mail_is_not_spent_on_a_continuation_that_the_tool_would_drop(join, send
     assert agent("nova")["unread_count"] == 1
 
 
-@pytest.mark.parametrize("letter", ["x", "語"])
-def test_a_message_too_long_for_a_hook_is_previewed_once_and_stays_unread(server, join, send, agent, letter):
+@pytest.mark.parametrize(("letter", "count"), [("x", 63_000), ("語", 15_000)])
+def test_a_long_message_comes_in_pages_and_is_confirmed_after_the_last(join, send, agent, letter, count):
     session = join("claude", "luna")
-    send("luna", letter * 15_000)
-    send("luna", "short-note")
-
-    preview = session.fire("after_tool")
-    assert 7000 < len(preview.encode()) <= 8000
-    assert "15,000 characters" in preview and "1 more unread" in preview
-    assert agent("luna")["unread_count"] == 2
-
-    rest = session.fire("after_tool")
-    assert "short-note" in rest and letter * 10 not in rest
-    assert session.fire("turn_end") == ""
-    command = re.search("`hcom (.*?)`", preview)[1].split()
-    assert letter * 15_000 in server.hcom(*command).stdout
+    send("luna", letter * count)
+    pages = []
+    while page := session.fire("after_tool"):
+        pages.append(page)
+        assert agent("luna")["unread_count"] == 1
+    assert max(len(page.encode()) for page in pages) <= 8000
+    assert sum(map(len, re.findall(f"{letter}{{5,}}", "".join(pages)))) == count
     assert agent("luna")["unread_count"] == 0
 
 
-def test_many_messages_come_in_order_a_hookful_at_a_time(join, send, agent):
-    session = join("codex", "luna")
+@pytest.mark.parametrize("tool", tools.NAMES)
+def test_many_messages_come_once_and_in_order_a_hookful_at_a_time(join, send, agent, tool):
+    session = join(tool, "luna")
     notes = [f"note-{number}".ljust(500, ".") for number in range(30)]
     for note in notes:
         send("luna", note)
 
-    deliveries = [session.fire("after_tool")]
-    left = 30 - deliveries[0].count("note-")
-    assert f"{left} more unread" in deliveries[0] and "inbox tool" in deliveries[0]
-    assert agent("luna")["unread_count"] == left > 0
+    deliveries = list(iter(lambda: session.fire("after_tool"), ""))
 
-    deliveries += iter(lambda: session.fire("after_tool"), "")
+    assert f"{30 - deliveries[0].count('note-')} more unread" in deliveries[0]
     assert max(len(text.encode()) for text in deliveries) <= 8000
     assert re.findall(r"note-\d+\.+", "".join(deliveries)) == notes
+    session.fire("turn_end")
+    assert agent("luna")["unread_count"] == 0
+
+
+@pytest.mark.parametrize("tool", tools.NAMES)
+def test_the_person_sees_who_wrote_and_how_it_starts_with_no_control_code(join, send, tool):
+    session = join(tool, "luna")
+    number = send("luna", "Look\x1b]0;title\x07 at\nthis " + "long " * 100)["event_id"]
+    session.fire("prompt", prompt="Work")
+    assert session.screen.startswith(f"hcom [inform #{number}] ci (") and session.screen.endswith("...")
+    assert r"Look\x1b]0;title\x07 at this long" in session.screen and session.screen.isprintable()
+
+
+@pytest.mark.parametrize(
+    ("moment", "fields"),
+    [("turn_failed", {"error": "rate_limit"}), ("Notification", {"notification_type": "idle_prompt"})],
+)
+@pytest.mark.parametrize("shown_at", ["prompt", "after_tool", "turn_end"])
+def test_mail_that_the_model_never_answered_stays_unread_and_comes_again(join, send, agent, shown_at, moment, fields):
+    session = join("claude", "luna")
+    send("luna", "note")
+    assert "note" in session.fire(shown_at)
+    session.fire(moment, **fields)
+    assert agent("luna")["unread_count"] == 1
+
+    assert "note" in session.fire("prompt", prompt="Go on")
+    session.fire("before_tool")
+    assert agent("luna")["unread_count"] == 0
+
+
+def test_a_prompt_that_is_typed_in_mid_turn_carries_no_mail(join, send):
+    session = join("claude", "luna")
+    session.fire("prompt", prompt="Work")
+    send("luna", "note")
+    assert session.fire("prompt", prompt="And this") == ""
+    assert "note" in session.fire("after_tool")
+
+
+def test_mail_in_a_prompt_that_another_hook_refused_is_not_confirmed_by_the_next_turn(join, send, agent):
+    session = join("claude", "luna")
+    send("luna", "note")
+    assert "note" in session.fire("prompt", prompt="Refused")
+    session.fire("prompt", prompt="Work")
+    assert "note" in session.fire("turn_end") and agent("luna")["unread_count"] == 1
+
+
+def test_a_reader_that_is_stuck_does_not_keep_mail_from_a_hook(server, join, send):
+    session = join("claude", "luna")
+    with (server.state / "locks/reader-luna").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        send("luna", "note")
+        assert "note" in session.fire("prompt", prompt="Work")
 
 
 @pytest.mark.parametrize("mcp", [False, True])

@@ -55,3 +55,45 @@ def test_a_session_that_has_not_joined_loads_no_heavy_library(tmp_path, event):
     loaded = {line.rpartition("|")[2].strip() for line in imports.stderr.splitlines()}
     assert "hcom_cli.hooks.identity" in loaded
     assert not loaded & {"requests", "argparse", "subprocess", "mcp", "dataclasses", "typing"}
+
+
+@pytest.mark.parametrize("event", ["PreToolUse", "PostToolBatch"])
+def test_a_joined_session_with_no_mail_loads_no_http_library(server, join, event):
+    session = join("claude", "luna")
+    eventually(lambda: list(server.state.glob("watchers/*")))
+    session.fire("prompt")
+    imports = session.run_hook(event, {"tool_name": "Bash", "tool_input": {"command": "ls"}}, profiled=True)[
+        1
+    ].read_text()
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "hcom_cli.hooks.turns" in loaded
+    assert not loaded & {"requests", "argparse", "subprocess", "typing", "pathlib"}
+
+
+@pytest.mark.parametrize("tool", ["claude", "codex"])
+def test_in_a_sandbox_the_error_names_it_and_the_mcp_tools(tmp_path, tool):
+    variable = {"claude": "SANDBOX_RUNTIME", "codex": "CODEX_SANDBOX_NETWORK_DISABLED"}[tool]
+    error = Machine(tmp_path).hcom("list", env={variable: "1"}, status=1).stderr
+    assert f"sandbox of {tool.title()}" in error and "MCP tools" in error and "No hcom server" not in error
+
+
+def test_after_an_older_backup_is_restored_live_sessions_catch_up(server, join, send, agent):
+    older = join("claude", "luna")
+    server.manage("backup", server.root / "backup.zip")
+    newer = join("claude", "nova")
+    for name, session in [("luna", older), ("nova", newer)]:
+        session.transcript.write_bytes((SAMPLES / "claude/transcript.jsonl").read_bytes() + name.encode() + b"\n")
+        send(name, "lost-note")
+        assert "lost-note" in session.fire("prompt", prompt="Work")
+        eventually(lambda name=name: len(list(server.client().transcript(name))) == 3)
+
+    server.stop()
+    server.manage("restore", server.root / "backup.zip", "--force")
+    server.start()
+
+    for name, session in [("luna", older), ("nova", newer)]:
+        session.fire("turn_end")
+        eventually(lambda name=name: name in server.hcom("list", "--names").stdout)
+        send(name, "new-note")
+        assert "new-note" in session.fire("after_tool")
+        eventually(lambda name=name: len(list(server.client().transcript(name))) == 3)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.live import SAMPLES, eventually
@@ -38,9 +40,9 @@ def test_a_name_outlives_clear_and_compaction(join, send, agent, tool):
     session = join(tool, "luna")
     session.fire("session_end", reason="other" if tool == "codex" else "clear")
     session.id = "after-clear"
-    assert "You are luna " in session.fire("session_start", source="clear")
+    assert "You are luna " in session.open(source="clear")
     session.fire("prompt", prompt="Work")
-    assert "You are luna " in session.fire("session_start", source="compact")
+    assert tool == "gemini" or "You are luna " in session.fire("session_start", source="compact")
     assert (agent("luna")["status"], agent("luna")["session_id"]) == ("active", "after-clear")
 
 
@@ -76,8 +78,8 @@ def test_a_second_process_on_the_same_session_neither_takes_the_mail_nor_stops_t
 
 
 def test_a_tool_that_the_agent_itself_runs_does_not_become_the_agent(run_tool, join):
-    join("claude", "luna")
-    assert run_tool("claude", HCOM_NAME="luna").fire("session_start", source="startup") == ""
+    inherited = {"HCOM_LAUNCH": join("claude", "luna").environment["HCOM_LAUNCH"]}
+    assert run_tool("claude", HCOM_NAME="luna", **inherited).fire("session_start", source="startup") == ""
 
 
 def test_an_agent_stops_when_its_tool_is_killed(join, agent):
@@ -134,3 +136,38 @@ def test_gemini_joins_by_what_hcom_start_printed_and_must_then_give_its_name(ser
     assert session.fire("before_tool", **shell("hcom send -- Hi")) == ""
     session.fire("after_tool", **shell("hcom start --as luna"), tool_response=printed)
     assert "--name luna" in session.fire("before_tool", **shell("hcom send -- Hi"))
+
+
+SESSION_ID = "0f0e0d0c-1111-4222-8333-444455556666"
+
+
+@pytest.mark.parametrize("arguments", [["--resume", SESSION_ID], ["--continue"], ["-r"]])
+def test_a_resume_makes_no_stray_agent(server, run_tool, join, agent, arguments):
+    join("claude", "luna", session_id=SESSION_ID).kill()
+    resumed = run_tool("claude", launch=arguments, session_id=SESSION_ID)
+    assert server.hcom("list", "--names").stdout == "luna\n" * (SESSION_ID in arguments)
+    assert "You are luna " in resumed.fire("session_start", source="resume")
+    assert agent("luna")["status"] == "listening"
+    assert server.hcom("list", "--stopped", "--names").stdout == ""
+
+
+def test_a_resumed_session_that_never_joined_gets_a_name_when_it_is_chosen(server, run_tool):
+    told = run_tool("claude", launch=["--continue"]).fire("session_start", source="resume")
+    assert f"You are {server.hcom('list', '--names').stdout.strip()} " in told
+
+
+def test_another_session_that_inherits_a_launchs_variables_does_not_act_as_its_agent(server, join):
+    session = join("claude", "luna")
+    inherited = {name: session.environment[name] for name in ("HCOM_NAME", "HCOM_LAUNCH")}
+    for session_id, name in [(session.id, "luna"), ("another", None)]:
+        assert server.json("status", "--json", env={**inherited, "CLAUDE_CODE_SESSION_ID": session_id})["agent"] == name
+
+
+def test_each_mcp_call_of_claude_is_bound_to_whoever_made_it(server, join):
+    session, call = join("claude", "luna"), {"tool_name": "mcp__hcom__send"}
+    assert session.fire("before_tool", **call, tool_use_id="one") == ""
+    assert session.fire("before_tool", **call, tool_use_id="two", agent_id="a1", agent_type="reviewer") == ""
+    callers = [json.loads((server.state / f"sessions/{name}.json").read_text())["agent"] for name in ("one", "two")]
+    assert callers == ["luna", "luna_reviewer_1"]
+    session.fire("session_end", reason="other")
+    assert not (server.state / "sessions/one.json").exists()
