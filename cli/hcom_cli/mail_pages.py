@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hcom_cli.sessions.files import file_for
-from hcom_cli.sessions.record import SessionRecord, all_records, load
 from hcom_cli.shared import state
 from hcom_cli.shared.text.mail import BODY_MARGIN, mail_header
 from hcom_cli.shared.text.terminal import indented
 
 if TYPE_CHECKING:
+    from hcom_cli.sessions.record import SessionRecord
     from hcom_cli.shared.wire.messages import MailJSON
 
 BOOKMARKS = "bookmarks"
@@ -25,7 +25,8 @@ _GAP = "\n\n"
 
 class Page(NamedTuple):
     text: str
-    # The messages whose end it holds.
+    # The messages of which it holds any part, and those whose end it holds.
+    shown: list[int]
     whole: list[int]
     # For each message that is unfinished, how many bytes of it will have been shown.
     progress: dict[str, int]
@@ -38,7 +39,7 @@ def next_page(reader: str, mail: Sequence[MailJSON], room_bytes: int, how: str, 
     stored = state.read_json(file_for(BOOKMARKS, reader.lower()))
     bookmarks = {message["event_id"]: _bookmark(session, message) for message in mail}
     progress = {bookmark: stored[bookmark] for bookmark in bookmarks.values() if bookmark in stored}
-    texts, whole = list[str](), list[int]()
+    texts, shown, whole = list[str](), list[int](), list[int]()
     room = full_room = room_bytes - NOTES_BYTES
     # New mail goes first, or one long message would hold up all that follows it.
     for message in sorted(mail, key=lambda message: bookmarks[message["event_id"]] in progress):
@@ -49,15 +50,17 @@ def next_page(reader: str, mail: Sequence[MailJSON], room_bytes: int, how: str, 
             fits_a_page = part_of(message, reader, start, full_room)[1] is None
             if room >= LEAST_PART_BYTES and not fits_a_page:
                 progress[bookmark] = end
+                shown.append(message["event_id"])
                 texts.append(f"{text}\n[{unfinished_text(message, end)}, and stays unread. For the next page, {how}.]")
             break
         texts.append(text)
+        shown.append(message["event_id"])
         whole.append(message["event_id"])
         progress.pop(bookmark, None)
         room -= len(text.encode()) + len(_GAP)
     if (left := len(mail) - len(texts)) or has_more:
         texts.append(f"[{left}{'+' if has_more else ''} more unread. To read on, {how}.]")
-    return Page(_GAP.join(texts), whole, progress)
+    return Page(_GAP.join(texts), shown, whole, progress)
 
 
 def save_progress(reader: str, page: Page) -> None:
@@ -92,6 +95,8 @@ def unfinished_text(message: MailJSON, end: int) -> str:
 
 def record_behind(agent: str) -> SessionRecord | None:
     """The record of the session in which an agent or a subagent runs."""
+    from hcom_cli.sessions.record import all_records, load
+
     return load(agent) or next((record for record in all_records() if agent in record.subagents.values()), None)
 
 

@@ -43,7 +43,7 @@ def main(tool_name: str, argv: list[str]) -> int:
         _become(program, [tool.name, *theirs], dict(os.environ))
     if tool.launches_with_mcp:
         check_mcp_is_installed(tool.name)
-    arguments = tool.launch_arguments(theirs)
+    arguments = tool.launch_arguments(theirs, has_handoff=args.bundle is not None)
     ensure_server()
     client = Client()
     briefing = None if args.bundle is None else briefing_from(Bundles(client), args.bundle)
@@ -140,5 +140,6 @@ def _brief(record: SessionRecord, briefing: Briefing) -> list[str]:
     tell(briefing.notice)
     arguments = record.adapter.briefing_arguments(briefing.text, folder_of(record.launch_id))
     record.briefing, record.briefing_notice = "" if arguments else briefing.text, briefing.notice
-    record.opening = HANDOFF_PROMPT if record.adapter.woken_by == "hook" else ""
+    # Other launches have this prompt among their arguments.
+    record.opening = HANDOFF_PROMPT if record.adapter.woken_by == "hook" or record.is_nameless else ""
     return arguments

@@ -37,7 +37,7 @@ def deliver(event: Event, record: SessionRecord, reader: str) -> bool:
     how = "call the hcom inbox tool" if record.has_mcp else f"run `hcom listen 0 --name {reader}`"
     room = DELIVERY_BYTES - len(MAIL_HEADING)
     page = next_page(reader, mail[:MOST_MESSAGES], room, how, has_more=len(mail) > MOST_MESSAGES)
-    shown = [one for one in mail if one["event_id"] in page.whole or f"\n[#{one['event_id']} has " in page.text]
+    shown = [message for message in mail if message["event_id"] in page.shown]
     event.show(f"{MAIL_HEADING}\n\n{page.text}")
     for message in shown[:LINES_ON_SCREEN]:
         event.display(_line_for(message, reader))

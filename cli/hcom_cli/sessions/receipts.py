@@ -101,4 +101,4 @@ def _confirm(client: Client, keys: set[str], proven: list[Showing]) -> None:
     for start in range(0, len(ids), LARGEST_PAGE_ROWS):
         client.confirm(ids[start : start + LARGEST_PAGE_ROWS])
     progress = {bookmark: end for showing in proven for bookmark, end in showing["progress"].items()}
-    save_progress(client.agent or "", Page(text="", whole=ids, progress=progress))
+    save_progress(client.agent or "", Page("", ids, ids, progress))

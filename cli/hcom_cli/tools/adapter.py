@@ -97,6 +97,10 @@ class Adapter:
     # How the names of our MCP tools start.
     mcp_prefix = "mcp__hcom__"
 
+    def mcp_sessions(self, meta: Mapping[str, Any]) -> list[str]:
+        """The ids of the sessions that an MCP call with this `_meta` comes from, a subagent's first."""
+        return [meta[key] for key in self.mcp_session_keys if isinstance(meta.get(key), str)]
+
     def is_sandboxed(self) -> bool:
         """Whether this command runs in the tool's sandbox."""
         return False

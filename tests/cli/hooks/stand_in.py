@@ -14,6 +14,10 @@ if sys.argv[1:2] == ["queue"]:
 
 print(json.dumps({"arguments": sys.argv[1:], "environment": dict(os.environ)}), flush=True)
 for call in map(json.loads, sys.stdin):
+    if Path(sys.argv[0]).name == "codex":  # It keeps these two files open for the thread that is loaded.
+        lock = Path(os.environ["HOME"], ".codex/thread-writer-locks", f"{call['payload']['session_id']}.lock")
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        held = [lock.open("a"), lock.parent.with_name(f"rollout-{lock.stem}.jsonl").open("a")]
     with Path(call["output"]).open("w") as output:
         # Like the real tools, through a shell.
         hook = subprocess.Popen(call["command"], shell=True, stdin=subprocess.PIPE, stdout=output, stderr=output)

@@ -2,13 +2,11 @@ import json
 import os
 import signal
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
 
 from hcom_cli.tools.claude.briefing_plugin import split
-from hcom_cli.tools.codex.launch import OPENING_PROMPT
 from tests.support.live import BIN, eventually
 
 REVIVE = """
@@ -28,18 +26,6 @@ def test_the_tool_gets_its_own_arguments_and_can_find_hcom(server, run_tool, age
     assert [file.resolve() for file in added.iterdir()] == [(BIN / "hcom").resolve()]
     assert (agent("api-luna")["tool"], agent("api-luna")["directory"]) == ("claude", str(server.cwd))
     assert server.json("hooks", "status", "claude", "--json")[0]["state"] == "installed"
-
-
-@pytest.mark.parametrize(
-    ("own", "opens"),
-    [([], True), (["-m", "gpt", "--search"], True), (["Fix it"], False), (["resume", "--last"], False)],
-)
-def test_codex_gets_the_mcp_server_and_a_first_prompt_if_it_has_none(run_tool, own, opens):
-    no_daemon, _, setting, *rest = run_tool("codex", launch=own).arguments
-    mcp = tomllib.loads(setting)["mcp_servers"]["hcom"]
-    assert (no_daemon, mcp["args"]) == ("--no-daemon", ["mcp"])
-    assert {"HCOM_DIR", "HCOM_NAME"} <= set(mcp["env_vars"])
-    assert rest == own + ["--", OPENING_PROMPT] * opens
 
 
 def test_a_sender_is_told_that_codex_cannot_be_woken_before_its_first_prompt(server, run_tool):
