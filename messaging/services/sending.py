@@ -124,11 +124,11 @@ def reach_of(audience: Audience, seen_from: str) -> list[ReachJSON]:
 
 
 def _reach(agent: Recipient, seen_from: str) -> ReachJSON:
-    is_between_turns = agent.status in (Status.LISTENING, Status.FAILED)
+    is_at_rest = agent.status in (Status.LISTENING, Status.FAILED, Status.BLOCKED)
     reach: ReachJSON = {
         "name": address(agent.name, agent.device_id, seen_from),
         "status": agent.status,
-        "waits_for_turn": agent.status == Status.INACTIVE or (is_between_turns and not agent.wakeable),
+        "waits_for_turn": agent.status == Status.INACTIVE or (is_at_rest and not agent.wakeable),
     }
     if failure := failure_of(agent.status, agent.status_detail):
         reach["failure"] = failure

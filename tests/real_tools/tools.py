@@ -127,6 +127,11 @@ class Gemini(Tool):
     def read(self, path):
         return Reply(tool="read_file", arguments={"file_path": path})
 
+    def give_up_at_limit(self, terminal):
+        terminal.wait_for_text("Keep trying")
+        terminal.press("Down")
+        terminal.press("Enter")
+
     def subagent(self, task):
         return Reply(tool="invoke_agent", arguments={"agent_name": "generalist", "prompt": task})
 

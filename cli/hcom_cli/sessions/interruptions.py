@@ -36,6 +36,12 @@ def end_turn_if_marked(record: SessionRecord) -> None:
 
 
 def end_turn_if_idle(record: SessionRecord, silent_seconds: float = 0) -> None:
+    if (
+        record.status == "active"
+        and record.is_in_turn
+        and (cause := record.adapter.why_stalled(record, silent_seconds))
+    ):
+        record.set_status("blocked", "stalled", cause)
     is_silent = record.status == "active" and silent_seconds > SILENCE_SECONDS
     if record.is_in_turn and (is_silent or record.adapter.idle_since(record) > record.turn_started_at):
         end_turn(record, "interrupted")

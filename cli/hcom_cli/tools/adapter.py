@@ -188,6 +188,10 @@ class Adapter:
         """The same for a tool that has no such hook: why the latest turn failed, if its transcript says that it did."""
         return ""
 
+    def why_stalled(self, record: SessionRecord, silent_seconds: float) -> str:
+        """For a dialog that fires no hook: what a turn that has been silent for this long may be waiting for."""
+        return ""
+
     # --- Subagents
 
     # Whether a subagent's shell and MCP calls carry its id as a session's. If not, it must pass --name.

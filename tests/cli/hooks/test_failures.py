@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support.live import BIN, SAMPLES, Machine, eventually
+from tests.support.live import BIN, SAMPLES, Machine, eventually, postgres_execute
 
 
 def test_with_the_server_down_hooks_are_silent_and_everything_catches_up_later(server, join, agent):
@@ -77,9 +77,17 @@ def test_in_a_sandbox_the_error_names_it_and_the_mcp_tools(tmp_path, tool):
     assert f"sandbox of {tool.title()}" in error and "MCP tools" in error and "No hcom server" not in error
 
 
+def empty_store(server):
+    if server.database:
+        postgres_execute(f"DROP DATABASE {server.database} WITH (FORCE)")
+        postgres_execute(f"CREATE DATABASE {server.database}")
+    for file in server.state.glob("store.sqlite3*"):
+        file.unlink()
+
+
 def test_after_an_older_backup_is_restored_live_sessions_catch_up(server, join, send, agent):
     older = join("claude", "luna")
-    server.manage("backup", server.root / "backup.zip")
+    server.manage("backup", server.root / "backup")
     newer = join("claude", "nova")
     for name, session in [("luna", older), ("nova", newer)]:
         session.transcript.write_bytes((SAMPLES / "claude/transcript.jsonl").read_bytes() + name.encode() + b"\n")
@@ -88,7 +96,8 @@ def test_after_an_older_backup_is_restored_live_sessions_catch_up(server, join, 
         eventually(lambda name=name: len(list(server.client().transcript(name))) == 3)
 
     server.stop()
-    server.manage("restore", server.root / "backup.zip", "--force")
+    empty_store(server)
+    server.manage("restore", server.root / "backup")
     server.start()
 
     for name, session in [("luna", older), ("nova", newer)]:
