@@ -25,6 +25,10 @@ EXAMPLES = (
     ("https://host/back?access_token=«<30>»&state=1", "login?password=&next=/home1"),
     ("mysql --password=«swordfish» app", "connect(password=password, token=access_token)"),
     ('"SessionToken": "«<30>»"', '"NextToken": "Zx8qLm4Tb7Wd2Kp9"'),
+    ('token: "«https://host/hooks/<24>»"', 'token: "https://api.host.com/oauth2/token",'),
+    ("clientSecret: «Zx8q<20>»", "clientSecret: AUTH0_SECRET,"),
+    ("$this->apiToken = '«<24>»';", "$this->exceptionOnNoToken = $exceptionOnNoToken;"),
+    ("keytool -list -storepass «Zx8q<20>»", "keytool -list -storepass $STORE"),
     ("secret:«Zx8q<20>»", "arn:aws:secretsmanager:eu-west-1:1:secret:shop-a1b2c3"),
     ("auth: {pass: '«Zx8q<20>»'}", "results = {pass: 'all-of-the-checks'}"),
     ("deploy --api-key «<24>» --now", "the token base64url encodes"),
@@ -56,7 +60,7 @@ _SETTINGS = tuple(re.compile(name + _SET) for name in _NAME_ENDS)
 
 _NAME = re.compile(rb"[\w-]*")
 _PASSWORD_NAME = re.compile(
-    rb"pass(?:word|wd|phrase)|(?:db|user|admin|root|smtp|mail|sql|redis|ssh|require)_?(?:pass|pwd?)|secret$"
+    rb"pass(?:word|wd|phrase)|(?:db|user|admin|root|smtp|mail|sql|redis|ssh|require|store|key)_?(?:pass|pwd?)|secret$"
 )
 _KEY_NAME = re.compile(
     rb"secret|token|(?:^|_)(?:pass|pwd?)$"
@@ -178,7 +182,7 @@ def _names_a_credential(name: bytes) -> bool:
 
 def _is_credential(name: bytes, value: bytes, *, is_quoted: bool = False, may_be_plain: bool = False) -> bool:
     """`may_be_plain`: in this place, plain words are a value, and not a variable, a type or a label."""
-    if len(value) < 4 or not _names_a_credential(name):
+    if len(value) < 4 or not _names_a_credential(name) or values.is_plain_address(value):
         return False
     if values.is_base64_key(value):
         return True

@@ -1,16 +1,18 @@
-"""Passwords that are known by their place in a URL, a header, a command or an SQL statement."""
+"""Passwords that are known by their place in a URL, a header, a command, an SQL statement or a manifest."""
 
 import re
 from collections.abc import Callable, Iterator
 
+from messaging.secrets.kubernetes import find_secret_data
 from messaging.secrets.rules import Rule, Span
-from messaging.secrets.values import is_literal, is_scrambled, looks_random, mixes_cases
+from messaging.secrets.values import is_generated, is_literal, is_scrambled, looks_random, mixes_cases
 
 _ARGUMENTS = rb"(?:[^\s;|&]{1,128} ){0,12}?"
 # A word of a command, without the quotes around it.
 _WORD = rb"[\"']?((?<=')[^\n']{1,256}|(?<=\")[^\n\"]{1,256}|(?<![\"'])[^\s\"'`-][^\s\"'`]{0,255})"
 _READS_A_SECRET = rb"(?:--password-stdin|--with-token|secrets? (?:set|put|create)|chpasswd|sudo -s )"
 _SQL_STRING = rb"n?'((?:[^\n']|''){1,256}+)'"
+_USER_AND_PASSWORD = rb"\([^\s(),]{1,128}, ?[\"']([^\s\"']{8,256})[\"']\)"
 _HEADER_SIGN = rb"[\\\"'\]]{0,3} ?[:=,] ?[\\\"']{0,2}"
 
 
@@ -64,6 +66,32 @@ RULES = (
     _place(rb"sshpass -p ?" + _WORD, "sshpass -p '«sword fish»' ssh host", 'sshpass -p "$PASSWORD" ssh host'),
     _place(rb"redis-cli " + _ARGUMENTS + rb"-a " + _WORD, "redis-cli -h db -a «swordfish» ping", "redis-cli -a $AUTH"),
     _place(
+        rb"mongo(?:sh|dump|restore) " + _ARGUMENTS + rb"-p " + _WORD, "mongosh -u me -p «swordfish»", "mongosh -p $PW"
+    ),
+    _place(
+        rb"sqlcmd " + _ARGUMENTS + rb"-p " + _WORD, "sqlcmd -U sa -P '«swordfish»'", 'sqlcmd -U sa -P "$SA_PASSWORD"'
+    ),
+    _place(
+        rb"--from-literal[ =][\"']?[\w.-]{1,64}=" + _WORD,
+        "kubectl create secret generic db --from-literal=login=«Zx8q<12>»",
+        "kubectl create configmap app --from-literal=level=debug",
+        is_generated,
+    ),
+    # kubectl repeats a Secret on one line, in an annotation.
+    _place(
+        rb"data\":\{(\"[^{}\n]{1,8192}+)\},\"kind\":\"secret\"",
+        '{"data":{«"login":"<24>"»},"kind":"Secret"}',
+        '{"data":{"level":"debug"},"kind":"ConfigMap"}',
+    ),
+    _place(
+        rb"auth(?:(?<=\"auth)\": ?\"|(?<=_auth) ?= ?\"?)([a-z\d+/]{16,512}+={0,2})(?![\w.(])",
+        '{"auths": {"registry": {"auth": "«Zx8q<28>»"}}}',
+        '{"auth": "clientCertificateOnly"}',
+        is_generated,
+    ),
+    _place(rb"auth(?: ?= ?)?" + _USER_AND_PASSWORD, "auth=('me', '«Zx8q<12>»')", "auth=('me', 'secret')", is_generated),
+    _place(rb"\.login" + _USER_AND_PASSWORD, "smtp.login(me, '«Zx8q<12>»')", "smtp.login(me, word)", is_generated),
+    _place(
         rb" login (?:(?<=docker login )|(?<=podman login )|(?<=registry login )|(?<=az login )|(?<=oc login ))"
         + (_ARGUMENTS + rb"-p " + _WORD),
         "docker login -u me -p «swordfish» registry",
@@ -108,3 +136,4 @@ RULES = (
 def find_placed_passwords(data: bytes, lowered: bytes) -> Iterator[Span]:
     for rule in RULES:
         yield from rule.find(lowered, data)
+    yield from find_secret_data(data)

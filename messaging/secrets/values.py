@@ -9,12 +9,13 @@ _SHORTEST_TOKEN = b"a" * 16
 # The parts of a long name, such as test_utf8_in_HTTPServer or 2024-01-31-notes.
 _LONG_NAME = re.compile(
     rb"(?:[_-]|(?<![^_-])[A-Za-z]\d?(?![^_-])|[A-Z]?[a-z]{2,15}+(?![a-z])|[A-Z]{2,15}(?![a-z])(?![A-Z]{2})"
-    rb"|Id|In|Is|Of|On|To|By|\d{1,8}+(?![^_-])|(?:8|16|32|64|256)(?=[A-Z]))*+"
+    rb"|Id|In|Is|Of|On|To|By|\d{1,8}+(?![^_-])|(?:8|16|24|32|64|128|256|512)(?=[A-Z]))*+"
 )
 _UNSPEAKABLE = re.compile(rb"[b-df-hj-np-tv-xz]{7}", re.IGNORECASE)
 
 _PLACEHOLDER = re.compile(
-    rb"^(?:\$(?-i:[A-Z\d_]+|[a-z\d_]+|(?:[A-Z]?[a-z]{2,}+)++)(?:[;&|)].*)?|%\w+%|\$[({].*|\$env:\w+)$"  # a variable
+    rb"^(?:\$(?-i:[A-Z\d_]+|[a-z\d_]+|(?:[A-Z]?[a-z]{2,}+|On|No|Id|Is|To)++)(?:[;&|)].*)?)$"  # a variable
+    rb"|^(?:%\w+%|\$[({].*|\$env:\w+)$"  # the same, in other shells
     rb"|^(?:\d+(?:\.\d+){2,}|(?:t_)?string\??)$"  # a version or an object identifier; a type in a schema
     rb"|^(?:<.*|\[.*\][+*]?|\.*/.*|~/.*|arn:.*|(.)\1*|x{3}.*|your[_ -].*|pass|none|null|true|false|value)$"
     rb"|\{[\w.\[\]() ]*\}|\{\{|^[a-z_ :/.-]*%(?:\(\w+\))?s[a-z_ :/.%-]*$|\.\.\.|\*\*\*|\[masked\]"
@@ -24,8 +25,9 @@ _PLACEHOLDER = re.compile(
 _EXPRESSION = re.compile(
     rb"^[!*&@$+-]*[A-Za-z_][\w$.:?>-]*[(\[{<]|^[(\[{/]"  # a call, an index, a collection or a path
     rb"|^[&*$]?[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)#?[A-Za-z_]\w*)+\W*$"  # an attribute
-    rb"|^[A-Z]+(?:_[A-Z]+)+\d?\W*$"  # a constant
+    rb"|^@?[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+\W*$"  # a constant
 )
+_ADDRESS = re.compile(rb"https?://[\w./:-]+[,;]?")
 _TYPE = re.compile(rb"[\w.]+(?:Key|Token)(?:T|Types?|s)?\W*")
 _WORDS = re.compile(rb"[\W_]*(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|[a-z](?=-[a-z]{2})|(?<=[a-z])Id$)[\W_]*)*+")
 _GENERATED = re.compile(rb"(?=\D*+\d\d*+[A-Za-z])(?=[^a-z]*+[a-z])(?=[^A-Z]*+[A-Z]|[a-f\d]{20})[^\s()\[\]{}<>.:*]{8,}+")
@@ -70,6 +72,11 @@ def is_literal(value: bytes) -> bool:
 
 def is_expression(value: bytes) -> bool:
     return bool(_TYPE.fullmatch(value) or (_EXPRESSION.search(value) and not is_scrambled(value)))
+
+
+def is_plain_address(value: bytes) -> bool:
+    """Such as an OAuth provider's `token` endpoint. A webhook's address has a random part."""
+    return _ADDRESS.fullmatch(value) is not None and not holds_noise(value)
 
 
 def is_terse_expression(value: bytes) -> bool:

@@ -57,3 +57,7 @@ def test_at_most_one_random_password_in_a_hundred_survives_whole_or_in_part(plac
     passwords = ["".join(chance.choices(string.ascii_letters + string.digits + punctuation, k=20)) for _ in range(1000)]
     survivors = [word for word in passwords if mask_secrets(place.format(word)).text != place.format(MASK)]
     assert len(survivors) <= 10
+
+
+def test_a_method_whose_name_has_the_length_of_a_token_is_left():
+    assert mask_secrets("// The session key.\nif !s.ReadUint24LengthPrefixed(&list) {").masked == 0
