@@ -1,5 +1,6 @@
 from messaging.lib.admin.actions import ACTIONS, Action
-from messaging.models import Agent, Device, Thread, Token
+from messaging.models import Agent, Device, Fingerprint, Thread, Token
+from messaging.redaction.withholding import forget
 from messaging.services.agents import stop_agent
 from messaging.services.enrolment import revoke_device, revoke_token
 from messaging.services.moderation import set_locked, set_muted
@@ -20,6 +21,12 @@ ACTIONS |= {
     ),
     "lock-thread": Action(Thread, "Lock", "Nobody can write in it.", lambda one, _: set_locked(one, True)),
     "unlock-thread": Action(Thread, "Unlock", "It takes messages again.", lambda one, _: set_locked(one, False)),
+    "forget-fingerprint": Action(
+        Fingerprint,
+        "Forget",
+        "What it kept out can be stored again. A text has two fingerprints: forget both. What was redacted stays so.",
+        lambda one, _: forget(one),
+    ),
     "revoke-token": Action(
         Token,
         "Revoke",

@@ -57,6 +57,10 @@ def remember_files(hashes: Iterable[str]) -> None:
     Fingerprint.objects.bulk_create(Fingerprint(form=Fingerprint.Form.FILE, digest=digest) for digest in digests)
 
 
+def forget(fingerprint: Fingerprint) -> None:
+    Fingerprint.objects.filter(pk=fingerprint.pk).delete()
+
+
 def withheld_files(hashes: Iterable[str]) -> set[str]:
     """Those of these hashes whose file or diff a moderator has redacted."""
     by_digest = {_file_digest(sha256): sha256 for sha256 in hashes}
