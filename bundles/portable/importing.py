@@ -27,13 +27,18 @@ from bundles.services.contents import Screened, content_of, screen, store_conten
 from bundles.services.creation import check_texts, store_bundle
 from bundles.services.snapshots import Snapshot, check_snapshots
 from bundles.services.trees import Change, Tree, check_tree, store_tree
+from hcom_cli.shared.text.notices import WITHHELD
 from hcom_cli.shared.wire.bundles import ImportedJSON
 from messaging.callers import Caller, author_of
 from messaging.lib.api.wire import to_json
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
 from messaging.redaction.withholding import withhold
-from messaging.secrets.masking import Masked, mask_json, mask_secrets, mask_typed
+from messaging.secrets.masking import MASK, Masked, mask_json, mask_secrets, mask_typed
+from messaging.secrets.transcripts import mask_exchange
+from messaging.selectors.messages import REDACTION_MARK
+
+_MARKS = (REDACTION_MARK, MASK, WITHHELD)
 
 
 def import_bundles(caller: Caller, data: bytes) -> ImportedJSON:
@@ -46,7 +51,7 @@ def import_bundles(caller: Caller, data: bytes) -> ImportedJSON:
         for ours in existing:
             # Ours may be older than a rule that has just masked theirs.
             forms = (incoming.pop(ours.bundle.pk).to_json(), reader.as_sent[ours.bundle.pk])
-            if not any(is_same_bundle(ours.to_json(), form) for form in forms):
+            if not any(is_same_bundle(ours.to_json(), form, reader.has_mark) for form in forms):
                 detail = f"This server has a different bundle with the id {ours.bundle.pk}."
                 raise Refused("bundle_clash", detail, "Nothing was imported.", 409)
         for whole in incoming.values():
@@ -87,6 +92,11 @@ class _Reader:
             items += len(whole.files) + len(whole.events) + len(whole.exchanges) + len(whole.changes)
             limits.check_chain(size=size, items=items)
         return wholes
+
+    def has_mark(self, sha256: str | None) -> bool:
+        """Whether something was taken out of this content, which is in the archive or in the store."""
+        content = self.contents.get(sha256 or "") or Content.objects.filter(pk=sha256).first()
+        return content is not None and any(mark.encode() in bytes(content.data) for mark in _MARKS)
 
     def _index(self) -> list[str]:
         index = parse_json(self.archive.read(INDEX, limits.MIB), INDEX)
@@ -205,7 +215,8 @@ class _Reader:
             # It is stored as it came, so it must need no converting.
             if parse(ExchangeShape, exchange, name) != exchange:
                 raise damaged(f"{name} has a value of the wrong type.")
-            kept = self._masked(withhold(exchange), mask_secrets)
+            kept, masked = mask_exchange(withhold(exchange))
+            self.masked += masked
             content = content_of(data if kept == exchange else orjson.dumps(kept))
             self._exchanges[sha256], self.contents[content.pk] = (exchange["position"], content.pk), content
         position, stored = self._exchanges[sha256]

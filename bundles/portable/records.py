@@ -1,7 +1,7 @@
 """A bundle as an export holds it, and whether two such records are the same bundle."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -94,7 +94,7 @@ def load_whole(bundles: Sequence[Bundle]) -> list[WholeBundle]:
     return list(wholes.values())
 
 
-def is_same_bundle(stored: bytes, incoming: bytes) -> bool:
+def is_same_bundle(stored: bytes, incoming: bytes, has_mark: Callable[[str | None], bool]) -> bool:
     """Takes two records. What has been redacted or retracted on either server is not held against them."""
     theirs = orjson.loads(incoming)
     # An older version's record has fewer keys.
@@ -103,20 +103,24 @@ def is_same_bundle(stored: bytes, incoming: bytes) -> bool:
         return all(ours[key] == theirs[key] for key in ("extends", "created_by", "created_at"))
     rows = [(ours.pop(kind), theirs.pop(kind)) for kind in ("files", "exchanges", "events")]
     rows.append((_pop_tree_rows(ours), _pop_tree_rows(theirs)))
-    return _alike(ours, theirs) and all(
+    return _alike(ours, theirs, has_mark) and all(
         len(left) == len(right)
-        and all(_alike(a, b) or _was_altered(a) or _was_altered(b) for a, b in zip(left, right, strict=True))
+        and all(_alike(a, b, has_mark) or _was_altered(a) or _was_altered(b) for a, b in zip(left, right, strict=True))
         for left, right in rows
     )
 
 
-def _alike(one: Record, other: Record) -> bool:
+def _alike(one: Record, other: Record, has_mark: Callable[[str | None], bool]) -> bool:
     """A text that was removed on one server leaves a mark there, or one more mask and so another saved copy."""
     masked_anew = (
         ("masked", "content", "diff", "sha256", "lf_sha256") if one.get("masked") != other.get("masked") else ()
     )
     return all(
-        value == other.get(key) or key in masked_anew or REDACTION_MARK in f"{value}{other.get(key)}"
+        value == other.get(key)
+        or key in masked_anew
+        or REDACTION_MARK in f"{value}{other.get(key)}"
+        # Nothing counts the marks in an exchange or a diff.
+        or (key == ("diff" if "masked" in one else "content") and (has_mark(value) or has_mark(other.get(key))))
         for key, value in one.items()
     )
 

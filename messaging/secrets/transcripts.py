@@ -2,15 +2,16 @@
 
 import json
 import re
+from copy import deepcopy
 from typing import Any
 
+from hcom_cli.shared.text.notices import WITHHELD
 from messaging.models import Step
 from messaging.secrets.calls import input_names_secret_file, secret_file_in, secret_file_written_by
 from messaging.secrets.files import is_secret_file
 from messaging.secrets.masking import Masked, mask_json, mask_secrets
 
 TEXT_FIELDS = ("text", "command", "input", "output")
-_WITHHELD = "[not stored: the file holds secrets]"
 # A search of a folder and a diff of a tree show parts of files that the call does not name.
 _FOUND_LINE = re.compile(r"^([^\s:]{1,300}?)(?:-\d+-|:(?:\d+:)?)(?=\S*[=:]|export |\w+ = )([^\r\n]+)", re.MULTILINE)
 _DIFF_OF_FILE = re.compile(r"\n\+\+\+ (\S+)[^\n]*\n(@@[^\n]*(?:\n[ +@\\-][^\n]*)*+)")
@@ -19,7 +20,7 @@ _DIFF_OF_DELETED = re.compile(r"--- (\S+)\n\+\+\+ /dev/null\n(@@[^\n]*(?:\n[\\-]
 
 def mask_command(command: str) -> Masked:
     if written := secret_file_written_by(command):
-        return Masked(f"{_WITHHELD} > {written}", 1)
+        return Masked(f"{WITHHELD} > {written}", 1)
     return mask_secrets(command)
 
 
@@ -38,10 +39,10 @@ def _mask_output(output: str) -> Masked:
     withheld = set()
 
     def withhold(part: re.Match[str]) -> str:
-        if _WITHHELD in part[2] or not secret_file_in(part[1]):
+        if WITHHELD in part[2] or not secret_file_in(part[1]):
             return part[0]
         withheld.add(part[1])
-        return part[0].removesuffix(part[2]) + _WITHHELD
+        return part[0].removesuffix(part[2]) + WITHHELD
 
     for form in (_FOUND_LINE, _DIFF_OF_FILE, _DIFF_OF_DELETED):
         output = form.sub(withhold, output)
@@ -65,11 +66,38 @@ def mask_entry(entry: dict[str, Any]) -> int:
 
 def withhold_secret_files(step: Step) -> bool:
     """A call and its result can arrive apart, so this looks at the whole step as it is about to be stored."""
-    secret_edits = [edit for edit in step.edits if is_secret_file(edit["file"])]
-    for edit in secret_edits:
-        edit["diff"] = _WITHHELD
-    is_named = is_secret_file(step.file) or secret_file_in(step.command) or input_names_secret_file(step.input)
-    if not (secret_edits or is_named or step.input == _WITHHELD):
+    if not (_withhold_edits(step.edits) or _names_a_secret_file(step.file, step.command, step.input)):
         return False
-    step.input, step.output = step.input and _WITHHELD, step.output and _WITHHELD
+    step.input, step.output = step.input and WITHHELD, step.output and WITHHELD
     return True
+
+
+def mask_exchange(exchange: dict[str, Any]) -> tuple[Any, int]:
+    """The same rules for a whole exchange, as an export holds it. Returns a copy, and how many credentials it held."""
+    kept, count = deepcopy(exchange), 0
+    outputs = {}
+    for call in (*kept["tools"], *kept.get("runs", ())):
+        output = call.get("output")
+        if _names_a_secret_file(*(call.get(field, "") for field in ("file", "command", "input"))):
+            call |= {field: WITHHELD for field in ("input", "output") if call.get(field)}
+        count += mask_entry(call)
+        if output != call.get("output"):
+            outputs[output] = call["output"]
+    for error in kept.get("errors", ()):
+        # It repeats the output of its call.
+        error["content"] = outputs.get(error["content"], error["content"])
+    _withhold_edits(kept.get("edits", []))
+    kept, in_texts = mask_json(kept)
+    return kept, (count + in_texts or 1) if kept != exchange else 0
+
+
+def _withhold_edits(edits: list[dict[str, str]]) -> bool:
+    secret_edits = [edit for edit in edits if is_secret_file(edit["file"])]
+    for edit in secret_edits:
+        edit["diff"] = WITHHELD
+    return bool(secret_edits)
+
+
+def _names_a_secret_file(file: str, command: str, tool_input: str) -> bool:
+    is_named = is_secret_file(file) or secret_file_in(command) or input_names_secret_file(tool_input)
+    return bool(is_named) or tool_input == WITHHELD
