@@ -1,7 +1,7 @@
 """Seeing one text through the forms that it takes in the store, and putting a mark in its place.
 
-Two texts are compared bare: without white space, quotes, escapes, colours, or what a diff or a numbered listing puts
-before a line. Everything here works on UTF-8.
+Two texts are compared bare: without white space, quotes, escapes, colours, or what a diff, a numbered listing or
+delivered mail puts before a line. Everything here works on UTF-8.
 """
 
 import re
@@ -13,7 +13,7 @@ Span = tuple[int, int]
 
 # A plus is a diff's mark, or a space in a query string.
 _IGNORED = b" \t\r\n\f\v\\\"'+"
-_LINE_START = r"(?: {0,8}\d{1,7}(?:\t|\\{1,4}t|→))?[-+> \t]*"
+_LINE_START = r"(?: {0,8}\d{1,7}(?:\t|\\{1,4}t|→))?[-+>| \t]*"
 _ESCAPE = re.compile(
     (
         rf"\n{_LINE_START}|\\n{_LINE_START}|\\[rt]|\x1b\[[0-9;]*m|\\u001[bB]\[[0-9;]*m"
