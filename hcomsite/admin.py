@@ -21,7 +21,8 @@ admin.site.register(User, AccountAdmin)
 ACTIONS["redact-message"] = Action(
     Message,
     "Redact",
-    f"Its text leaves the API, the pages, search, unread mail, transcripts and every bundle. {FOR_GOOD}",
+    "Its text leaves the API, the pages, search, unread mail, every bundle, and the exchanges that sent or read it. "
+    f"A long text, or one with a random part, leaves all of those agents' transcripts and is kept out. {FOR_GOOD}",
     lambda one, _: redact_message(one),
     [MESSAGES, PROMPTS, STEPS],
     prepare=remove_from_transcripts,

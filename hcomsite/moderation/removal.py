@@ -13,12 +13,13 @@ from bundles.services.contents import replace_content, text_of
 from bundles.services.redaction import redact_binary_file
 from hcomsite.models import ModerationEntry
 from hcomsite.moderation.log import log_action
-from hcomsite.moderation.scanning import Redaction, Table, redaction_of, scan, table_of, whole_store
+from hcomsite.moderation.message_copies import copies_of, is_distinctive
+from hcomsite.moderation.scanning import Redaction, Table, redaction_of, scan, whole_store
 from messaging.lib.errors import Refused
 from messaging.lib.search_index import scrub
 from messaging.lib.transactions import turn_to_write, writing
 from messaging.lib.wakeups import DELIVERIES, wake_on_commit
-from messaging.models import Agent, Event, EventType, Exchange, Message, Step, Subscription
+from messaging.models import Agent, Message, Subscription
 from messaging.redaction.leak import Leak
 from messaging.redaction.withholding import remember_leak
 from messaging.search_indexes import MESSAGES, PROMPTS, STEPS
@@ -58,19 +59,11 @@ def remove_from_transcripts(message: Message) -> None:
         return
     readers = message.deliveries.exclude(delivered_at=None).values_list("agent", flat=True)
     agents = Agent.objects.filter(pk__in=[pk for pk in (message.event.agent_id, *readers) if pk])
-    with writing():
-        for agent in agents:
-            remember_leak(leak, agent.pk)
-    exchanges = Exchange.objects.filter(agent__in=agents)
-    statuses = Event.objects.filter(type=EventType.STATUS, actor__in=agents.values("name"), agent__in=agents)
-    transcript = [
-        table_of(exchanges),
-        table_of(Step.objects.filter(exchange__in=exchanges)),
-        table_of(statuses, "detail"),
-        table_of(agents, "status_detail"),
-        table_of(Content.objects.filter(pk__in=exchanges.values("frozen_copies__content"))),
-    ]
-    _redact_all(leak, transcript)
+    if is_distinctive(leak):
+        with writing():
+            for agent in agents:
+                remember_leak(leak, agent.pk)
+    _redact_all(leak, copies_of(message, leak, agents))
 
 
 def _redact_all(leak: Leak, tables: Sequence[Table]) -> int:
