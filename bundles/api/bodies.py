@@ -103,6 +103,7 @@ class CheckoutBody(Body):
     branch = Text(required=False, max_length=1024)
     ancestors = ListOf(child=GitId(), required=False, max_length=1000, help_text="Newest first.")
     remotes = ListOf(child=Hash(), required=False, max_length=1000)
+    builds_on = Text(required=False, max_length=15, help_text="The last ancestor that this checkout made or applied.")
 
 
 class FileFacts(Body):

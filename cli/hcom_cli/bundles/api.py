@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hcom_cli.bundles.checkout import Checkout
     from hcom_cli.bundles.drift import Comparison
     from hcom_cli.bundles.restore import Restoration
-    from hcom_cli.bundles.tree.apply import Applied
+    from hcom_cli.bundles.tree.apply import Applied, TreeSource
     from hcom_cli.shared.wire.bundles import (
         BundleJSON,
         CreatedJSON,
@@ -92,18 +92,20 @@ class Bundles:
 
     def apply(self, id: str, *, worktree: str | Path | None = None, dry_run: bool = False) -> Applied:
         """Rebuild a handoff's working tree in this checkout, or in a worktree of it. See `Applied.needs_attention`."""
-        from hcom_cli.bundles.transfer import download_tree_contents
         from hcom_cli.bundles.tree.apply import apply_tree
+        from hcom_cli.bundles.tree.lineage import superseded_by
+        from hcom_cli.bundles.tree.plumbing import Git
 
         bundle = self._files(id)
-        tree: TreeJSON = self.client.get(bundle_path(bundle["bundle_id"], "tree/"))
+        source = self._tree_source(bundle)
         if not self.checkout.repository:
             raise CliError(
                 f"{self.checkout.directory} is not in a git checkout.", "Run this in a clone of the project."
             )
-        fetch = partial(download_tree_contents, self.client, tree["bundle_id"])
+        ancestor = superseded_by(self.client, Git(self.checkout.root), bundle) if worktree is None else None
+        earlier = self._tree_source(ancestor) if ancestor else None
         folder = None if worktree is None else self.checkout.locate(str(worktree))
-        return apply_tree(self.checkout.root, tree, bundle["checkout"], fetch, worktree=folder, dry_run=dry_run)
+        return apply_tree(self.checkout.root, source, earlier, worktree=folder, dry_run=dry_run)
 
     def prepare(self, agent: str | None = None, **counts: int | None) -> PreparedJSON:
         """`counts` takes last_transcript and last_events."""
@@ -209,6 +211,13 @@ class Bundles:
 
     def _files(self, id: str) -> FilesJSON:
         return cast("FilesJSON", self.client.get(bundle_path(id, "files/"))["results"][0])
+
+    def _tree_source(self, bundle: FilesJSON) -> TreeSource:
+        from hcom_cli.bundles.transfer import download_tree_contents
+        from hcom_cli.bundles.tree.apply import TreeSource
+
+        tree: TreeJSON = self.client.get(bundle_path(bundle["bundle_id"], "tree/"))
+        return TreeSource(tree, bundle["checkout"], partial(download_tree_contents, self.client, tree["bundle_id"]))
 
     def _comparison(self) -> Comparison:
         from hcom_cli.bundles.drift import Comparison

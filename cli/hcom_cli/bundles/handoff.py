@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hcom_cli.bundles.checkout import Checkout
 from hcom_cli.bundles.packing import Outline, outline
 from hcom_cli.bundles.tree.capture import TreeChoice
+from hcom_cli.bundles.tree.lineage import last_tree_here
+from hcom_cli.bundles.tree.plumbing import Git
 from hcom_cli.client import JSON, Client
 from hcom_cli.errors import CliError
 from hcom_cli.shared.text.trees import subject_of
@@ -46,23 +47,33 @@ def outline_handoff(client: Client, checkout: Checkout, given: JSON, options: Ha
     upload_transcripts(client, agent or client.agent or client.status()["agent"])
     query = {"agent": agent, "extends": given.get("extends"), "directory": str(checkout.directory)}
     draft: TimedDraftJSON = client.get("handoffs/draft/", detail=options.detail, **query)
-    files, warnings = _keep_inside(checkout, draft["refs"]["files"])
+    is_gone = not checkout.directory.is_dir()
+    files, warnings = ([], []) if is_gone else _keep_inside(checkout, draft["refs"]["files"])
     own = {"events": draft["refs"]["events"], "files": files, "transcript": draft["refs"]["transcript"]}
     refs = {kind: some + given.get("refs", {}).get(kind, []) for kind, some in own.items()}
     bundle = {**given, "refs": refs, "extends": draft["extends"], "handoff": True, "keep_secrets": options.keep_secrets}
     if agent:
         bundle["agent"] = agent
         bundle["title"] = given.get("title") or f"The work of {agent}"
-        bundle["description"] = given.get("description") or f"Made from the transcript and checkout of {agent}."
-    tree = None
-    if options.tree and checkout.repository:
+        source = (
+            "transcript alone, since its folder is gone" if is_gone else "transcript and checkout"
+        )
+        bundle["description"] = given.get("description") or f"Made from {agent}'s {source}."
+    tree = earlier = None
+    if is_gone:
+        bundle["snapshots"] = []
+        warnings.append(f"{checkout.directory} is gone, so the handoff has the transcript, and no files.")
+    elif options.tree and checkout.repository:
+        earlier = last_tree_here(client, Git(checkout.root), draft["extends"]) if draft["extends"] else None
         started_at = options.started_at or datetime.fromisoformat(str(draft["started_at"]))
-        tree = TreeChoice(started_at, options.since, _new_files_of(client, draft["extends"]))
+        tree = TreeChoice(started_at, options.since, _new_files_of(earlier))
     elif options.since is not None:
         raise CliError(f"--since needs a git checkout, and {checkout.directory} is not in one.")
     elif options.tree:
         warnings.append(f"{checkout.directory} is not in a git checkout, so no working tree goes in.")
     with outline(client, checkout, bundle, changed=options.changed, tree=tree) as outlined:
+        if earlier:
+            outlined.body["checkout"]["builds_on"] = earlier["bundle_id"]
         outlined.warnings += draft["warnings"] + warnings
         yield outlined
 
@@ -74,9 +85,6 @@ def agent_and_folder(client: Client, name: str) -> tuple[str, str]:
         raise CliError(
             f"{agent['address']} is on another machine, with its transcript and checkout.", "Run this there."
         )
-    if agent["directory"] and not Path(agent["directory"]).is_dir():
-        hint = f"`hcom bundle prepare --for {agent['name']}` bundles its transcript alone."
-        raise CliError(f"{agent['name']} worked in {agent['directory']}, which is gone.", hint)
     return agent["name"], agent["directory"]
 
 
@@ -107,14 +115,7 @@ def _keep_inside(checkout: Checkout, paths: list[str]) -> tuple[list[str], list[
     return kept, [warning.format(path) for path in paths if not inside[path]]
 
 
-def _new_files_of(client: Client, parent: str | None) -> list[str]:
+def _new_files_of(earlier: TreeJSON | None) -> list[str]:
     """A file that an earlier handoff of the chain carried is part of the work, though it is older than this agent."""
-    if not parent:
-        return []
-    try:
-        tree: TreeJSON = client.get(f"bundles/{parent}/tree/")
-    except CliError as error:
-        if error.code == "no_tree":
-            return []
-        raise
-    return [change["path"] for change in tree["uncommitted"] if change["untracked"] and not change["omitted"]]
+    changes = earlier["uncommitted"] if earlier else []
+    return [change["path"] for change in changes if change["untracked"] and not change["omitted"]]

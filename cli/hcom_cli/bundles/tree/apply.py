@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hcom_cli.bundles.git import Repository
 from hcom_cli.bundles.tree.author import AuthorsCheckout
+from hcom_cli.bundles.tree.lineage import mark_of
 from hcom_cli.bundles.tree.merging import WORKTREE_HINT, Outcome, merge
-from hcom_cli.bundles.tree.plumbing import SUBMODULE, Git
+from hcom_cli.bundles.tree.plumbing import SUBMODULE, Difference, Git
 from hcom_cli.bundles.tree.rebuild import Rebuild
 from hcom_cli.bundles.tree.safety import check_paths, guarded_git
 from hcom_cli.bundles.tree.update import Update
@@ -24,9 +24,19 @@ from hcom_cli.shared.text.wording import count_text
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.trees import TreeJSON
 
-FetchContents = Callable[[dict[str, int]], Mapping[str, bytes]]
-
 _USUAL_COMMIT_BYTES = 1000
+
+
+class TreeSource(NamedTuple):
+    tree: TreeJSON
+    # Describes the author's checkout.
+    origin: Mapping[str, Any]
+    # Gives the contents that have these hashes and sizes.
+    fetch: Callable[[dict[str, int]], Mapping[str, bytes]]
+
+    def rebuild(self, git: Git, present: set[str]) -> Rebuild:
+        contents = self.fetch(_contents_needed(self.tree, present))
+        return Rebuild(git, self.tree, present, contents, AuthorsCheckout(self.origin))
 
 
 @dataclass
@@ -53,9 +63,10 @@ class Applied:
 
 
 def apply_tree(
-    root: Path, tree: TreeJSON, origin: Mapping[str, Any], fetch: FetchContents, *, worktree: Path | None, dry_run: bool
+    root: Path, source: TreeSource, earlier: TreeSource | None, *, worktree: Path | None, dry_run: bool
 ) -> Applied:
-    """`origin` describes the author's checkout. If this raises, the reader's is as it was."""
+    """`earlier` is a tree that this one grew from, and may replace. If this raises, the checkout is as it was."""
+    tree = source.tree
     if worktree and is_worktree_of(worktree, root):
         root, worktree = worktree, None
     carried = [change for change in all_changes(tree) if not change["omitted"]]
@@ -64,8 +75,8 @@ def apply_tree(
         git = guarded_git(root, carried)
         git = stack.enter_context(git.scratch_objects()) if dry_run else git
         check_paths(git, carried)
-        present = _commits_present(root, tree, origin)
-        rebuilt = Rebuild(git, tree, present, fetch(_contents_needed(tree, present)), AuthorsCheckout(origin))
+        present = _commits_present(root, tree, source.origin)
+        rebuilt = source.rebuild(git, present)
         message = f"Merge {tree['bundle_id']}\n"
         head = _starting_point(tree, present) if worktree else _head_at_rest(git)
         if not worktree and _was_applied_and_built_on(git, tree, head, rebuilt.tip):
@@ -81,17 +92,32 @@ def apply_tree(
                 applied.changed = True
                 return applied
             git = guarded_git(worktree, carried)
-        update = Update(git, outcome)
+        update = Update(git, outcome, _superseded(git, head, earlier, applied) if earlier else [])
         if update.in_the_way:
             detail = f"Nothing was changed: uncommitted work is in the way, at {first_of(update.in_the_way)}."
             raise CliError(detail, f"Commit it or move it aside. {WORKTREE_HINT}", code="work_in_the_way")
         applied.changed = update.changes_anything or bool(worktree)
         if update.changes_anything and not dry_run:
             update.carry_out({one["path"] for one in tree["uncommitted"] if not one["untracked"]}, message)
-            with suppress(OSError):
-                _mark(git, tree).write_text(outcome.new_head)
             applied.notes += _notes_on_files(git, update)
+        if not dry_run:
+            with suppress(OSError):
+                mark_of(git, tree["bundle_id"]).write_text(outcome.new_head)
     return applied
+
+
+def _superseded(git: Git, head: str, earlier: TreeSource, applied: Applied) -> list[Difference]:
+    """The uncommitted changes that the earlier tree makes here, but for those that the later could not bring whole."""
+    try:
+        check_paths(git, [change for change in all_changes(earlier.tree) if not change["omitted"]])
+        rebuilt = earlier.rebuild(git, _commits_present(git.root, earlier.tree, earlier.origin))
+        outcome = merge(git, head, rebuilt.tip, rebuilt.work, "")
+    except CliError:  # It cannot be what this checkout holds, so all that is uncommitted is the reader's.
+        return []
+    if applied.masked or outcome.new_head != head or outcome.conflicts:
+        return []
+    changes = git.differences("diff-tree", head or git.empty_tree, outcome.tree)[""]
+    return [one for one in changes if one.path not in applied.left_out]
 
 
 def _commits_present(root: Path, tree: TreeJSON, origin: Mapping[str, Any]) -> set[str]:
@@ -140,14 +166,10 @@ def _head_at_rest(git: Git) -> str:
     return git.commit_named("HEAD")
 
 
-def _mark(git: Git, tree: TreeJSON) -> Path:
-    """The file that says where HEAD stood once the bundle was applied in this checkout."""
-    return git.own_folder / f"hcom-applied-{quote(tree['bundle_id'].removeprefix('bundle:'), safe='')}"
-
-
 def _was_applied_and_built_on(git: Git, tree: TreeJSON, head: str, tip: str) -> bool:
     """Git knows commits that it has merged. Uncommitted changes that were applied, and then edited, it would redo."""
-    mark = git.commit_named(_mark(git, tree).read_text()) if _mark(git, tree).exists() else ""
+    file = mark_of(git, tree["bundle_id"])
+    mark = git.commit_named(file.read_text()) if file.exists() else ""
     if not (mark and head and all(git.merge_base(commit, head) == commit for commit in (mark, tip) if commit)):
         return False
     later = git.run("rev-list", "--first-parent", "--no-merges", f"{mark}..{head}", "--")

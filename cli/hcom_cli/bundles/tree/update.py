@@ -12,6 +12,7 @@ from hcom_cli.bundles.git import Repository
 from hcom_cli.bundles.tree.merging import Outcome
 from hcom_cli.bundles.tree.plumbing import (
     SUBMODULE,
+    Difference,
     Entry,
     Git,
     blocking_parent,
@@ -22,25 +23,36 @@ from hcom_cli.shared.atomic import atomic_write
 
 
 class Update:
-    """`pending` is what differs from the outcome, and `in_the_way` is the reader's work that would be lost."""
+    """`pending` is what differs from the outcome, and `in_the_way` is the reader's work that would be lost.
 
-    def __init__(self, git: Git, outcome: Outcome) -> None:
+    `superseded` are uncommitted changes that are not the reader's own. Those that are still there may go.
+    """
+
+    def __init__(self, git: Git, outcome: Outcome, superseded: list[Difference]) -> None:
         self.git, self.root, self.outcome = git, git.root, outcome
         empty = git.empty_tree
         head = outcome.head or empty
-        self.files = git.differences("diff-tree", head, outcome.tree)[""]
+        changes = git.differences("diff-tree", head, outcome.tree)[""]
+        changing, handed = {one.path for one in changes}, {one.path: one.new for one in superseded}
+        taken_back = [Difference(path, old, old) for path, old, _ in superseded if path not in changing]
+        working = self._working_entries([*changes, *taken_back])
+        replaceable = {path for path, entry in handed.items() if working[path] == entry}
+        self.files = [*changes, *(one for one in taken_back if one.path in replaceable)]
         self.committed = git.differences("diff-tree", head, outcome.new_head or empty)[""]
         staged = {one.path: one.new for one in git.differences("diff-index", "--cached", head)[""]}
         final = {one.path: one.old for one in self.committed} | {one.path: one.new for one in self.files}
         self._indexed = {one.path: one.old for one in (*self.committed, *self.files)}
         self._indexed |= {path: entry for path, entry, stage in outcome.conflicts if stage == 2 and path not in final}
-        lost = {
-            path for path in self._indexed.keys() & staged.keys() if path not in final or staged[path] != final[path]
+        staged = {path: entry for path, entry in staged.items() if path in self._indexed}
+        self._unstaged = {
+            one.path: one.old
+            for one in self.files
+            if one.path in handed and one.path in staged and staged[one.path] == handed[one.path] != one.new
         }
-        self._indexed |= {path: staged[path] for path in self._indexed.keys() & staged.keys()}
-        working = self._working_entries()
+        lost = {path for path in staged.keys() - self._unstaged if path not in final or staged[path] != final[path]}
+        self._indexed |= staged
         self.pending = [one for one in self.files if working[one.path] != one.new]
-        lost |= {one.path for one in self.pending if working[one.path] != one.old}
+        lost |= {one.path for one in self.pending if working[one.path] != one.old} - replaceable
         self.in_the_way = sorted(lost.union(self._obstacles()))
 
     @property
@@ -67,9 +79,9 @@ class Update:
         # The new entries have no times yet, and until they do, `git merge --abort` takes their files for edited.
         git.run("update-index", "-q", "--unmerged", "--refresh", success=(0, 1, 128))
 
-    def _working_entries(self) -> dict[str, Entry | None]:
+    def _working_entries(self, changes: list[Difference]) -> dict[str, Entry | None]:
         """What stands at each path that is to change. A submodule, or a sparse checkout's gap, is as in HEAD."""
-        old = {one.path: one.old for one in self.files}
+        old = {one.path: one.old for one in changes}
         present = {path: entry for path, entry in old.items() if self._has_file(path)}
         missing = {path for path, entry in old.items() if entry and path not in present}
         unseen = Repository(self.root).outside_sparse_checkout(missing)
@@ -130,7 +142,7 @@ class Update:
 
     def _new_index(self, to_stage: set[str]) -> list[tuple[str, Entry | None, int]]:
         outcome = self.outcome
-        entries = {one.path: one.new for one in self.committed}
+        entries = self._unstaged | {one.path: one.new for one in self.committed}
         for one in self.files:
             if outcome.merging or (one.path in to_stage and not entries.get(one.path, one.old)):
                 entries[one.path] = one.new
