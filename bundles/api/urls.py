@@ -1,8 +1,9 @@
 from django.urls import path
 
-from bundles.api import creation, portable, retrieval
+from bundles.api import creation, portable, retrieval, take_over
 
 urlpatterns = [
+    path("agents/<str:name>/take-over/", take_over.TakeOver.as_view()),
     path("handoffs/", creation.Handoffs.as_view()),
     path("handoffs/draft/", creation.HandoffDraft.as_view()),
     path("bundles/", creation.Bundles.as_view()),

@@ -14,8 +14,9 @@ from bundles.selectors.exchanges import latest_copies
 from hcom_cli.shared.wire.drafts import DraftRefsJSON, HandoffDraftJSON
 from hcom_cli.shared.wire.transcripts import ExchangeJSON
 from messaging.callers import Caller
-from messaging.models import Agent, Delivery, Event, EventType, Intent, Message
+from messaging.models import ActorKind, Agent, Delivery, Event, EventType, Intent, Message, Status
 from messaging.selectors.failures import recent_runs
+from messaging.selectors.messages import requests_awaited_by
 from messaging.selectors.transcripts import FULL_NOTES, at_detail, present_exchanges, transcript_of
 
 _OPEN_REQUESTS = 20
@@ -62,15 +63,11 @@ def opening_facts(agent: Agent | None, event_ids: Sequence[int], *, is_handoff: 
 
 
 def _parent(agent: Agent) -> Bundle | None:
-    """Its last bundle, unless it has been asked to take over another's work since."""
+    """Its last bundle, unless it has taken over another's work since, or been asked to."""
     own = agent.bundles.order_by("-event").first()
-    requests = Delivery.objects.filter(
-        agent=agent,
-        delivered_at__isnull=False,
-        message__gt=own.event_id if own else 0,
-        message__intent=Intent.REQUEST,
-        message__retracted=False,
-    )
+    was_asked = Q(delivered_at__isnull=False, message__intent=Intent.REQUEST, message__retracted=False)
+    took_over = Q(message__event__actor_kind=ActorKind.SYSTEM)
+    requests = Delivery.objects.filter(was_asked | took_over, agent=agent, message__gt=own.event_id if own else 0)
     carried = list(requests.exclude(message__bundle_id="").order_by("-message").values_list("message__bundle_id")[:100])
     handoffs = Bundle.objects.filter(opening__handoff=True).in_bulk([pk for (pk,) in carried])
     return next((handoffs[pk] for (pk,) in carried if pk in handoffs), own)
@@ -105,22 +102,29 @@ def _gist(exchange: ExchangeJSON) -> tuple[object, ...]:
 
 
 def _messages(agent: Agent, chain: list[Bundle], after: int) -> list[int]:
-    """Its new mail, and its open requests however old."""
+    """Its new mail, and its open requests and its failure however old."""
     recent = recent_events(agent, after, limits.EVENTS + 1)
     new = {*recent["messages_to"], *recent["messages_from"]}
     later = BundleEvent.objects.filter(bundle__in=chain, event__gt=after).values_list("event", flat=True)
     # The message that carried a bundle of the chain is no news.
     carriers = Message.objects.filter(bundle_id__in=[one.pk for one in chain]).values_list("pk", flat=True)
     owed, awaited = _open_requests(agent)
-    return sorted({*(new - set(later)), *owed, *awaited} - set(carriers))
+    return sorted({*(new - set(later)), *owed, *awaited, *_failure(agent)} - set(carriers))
 
 
 def _open_requests(agent: Agent) -> tuple[list[int], list[int]]:
     """The latest that it owes an answer to, and that it waits for an answer to."""
-    waiting = Delivery.objects.filter(awaits_answer=True)
-    owed = waiting.filter(agent=agent).order_by("-message").values_list("message", flat=True)
-    sent = Event.objects.filter(actor=agent.name, type=EventType.MESSAGE, agent=agent, pk__in=waiting.values("message"))
-    return list(owed[:_OPEN_REQUESTS]), list(sent.order_by("-id").values_list("id", flat=True)[:_OPEN_REQUESTS])
+    owed = Delivery.objects.filter(awaits_answer=True, agent=agent).order_by("-message")
+    awaited = requests_awaited_by(agent).order_by("-id").values_list("id", flat=True)
+    return list(owed.values_list("message", flat=True)[:_OPEN_REQUESTS]), list(awaited[:_OPEN_REQUESTS])
+
+
+def _failure(agent: Agent) -> list[int]:
+    """The event that says why its last turn failed, if it did."""
+    if agent.status != Status.FAILED:
+        return []
+    failures = Event.objects.filter(actor=agent.name, agent=agent, type=EventType.STATUS, status=Status.FAILED)
+    return list(failures.order_by("-id").values_list("id", flat=True)[:1])
 
 
 def _edited(agent: Agent, after: int, positions: list[int]) -> list[str]:

@@ -56,7 +56,7 @@ def opening_of(bundle: Bundle, seen_from: str | None) -> list[PointJSON]:
         *_failures(turns),
         *_questions(turns),
         *_requests(bundle, bundle.opening, seen_from),
-        *_stop(bundle, status, turns),
+        *_stop(bundle, status, turns, seen_from),
     ]
     return [*points, *(_edited(turns) if is_handoff else ()), *_unread(turns)]
 
@@ -189,16 +189,23 @@ def _requests(bundle: Bundle, facts: dict[str, Any], seen_from: str | None) -> I
             yield {"kind": "request", "text": data.get("text", ""), "about": about, "agent": "", "position": None}
 
 
-def _stop(bundle: Bundle, status: str, turns: list[Turn]) -> Iterator[PointJSON]:
+def _stop(bundle: Bundle, status: str, turns: list[Turn], seen_from: str | None) -> Iterator[PointJSON]:
     for turn in turns[-1:]:
         ended = turn.exchange.get("ended")
         reasons = [f"Its last turn ended with {ended.rstrip('.')}."] if ended else []
         if status == "active" and not ended and bundle.created_by.partition(":")[0] == bundle.transcript_of:
             reasons.append("It handed the work over itself.")
+        elif status == "failed" and (failure := _failure(bundle, seen_from)):
+            reasons.append(f"It failed: {failure.rstrip('.')}.")
         elif status in _STATES and not (ended and status in ("active", "listening", "failed")):
             reasons.append(_STATES[status])
         if reasons:
             yield turn.point("stop", " ".join(reasons))
+
+
+def _failure(bundle: Bundle, seen_from: str | None) -> str:
+    statuses = (event["data"] for event in events_of([bundle], seen_from)[bundle.pk] if event["type"] == "status")
+    return next(reversed([str(one.get("detail", "")) for one in statuses if one.get("status") == "failed"]), "")
 
 
 def _edited(turns: list[Turn]) -> list[PointJSON]:

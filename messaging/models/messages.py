@@ -20,6 +20,15 @@ class Message(models.Model):
     reply_to = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, blank=True, db_index=False, db_constraint=False, related_name="replies"
     )
+    heir = models.ForeignKey(
+        Agent,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        db_index=False,
+        related_name="+",
+        help_text="Who has taken over from the sender of a request, and gets its answers.",
+    )
     is_broadcast = models.BooleanField(default=False)
     bundle_id = models.CharField(max_length=15, blank=True)
     retracted = models.BooleanField(default=False)

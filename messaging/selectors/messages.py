@@ -168,5 +168,12 @@ def open_requests(caller: Caller, *, owed: bool) -> QuerySet[Event]:
     """The unanswered requests that the caller owes an answer to, or else waits for an answer to."""
     if owed:
         return unanswered_requests(mail_for(caller.agent))
-    sender = Q(agent=caller.agent, user=caller.user) & (Q() if caller.user else Q(device=caller.device_id))
+    if caller.agent:
+        return requests_awaited_by(caller.agent)
+    sender = Q(agent=None, user=caller.user) & (Q() if caller.user else Q(device=caller.device_id))
     return unanswered_requests().filter(sender)
+
+
+def requests_awaited_by(agent: Agent) -> QuerySet[Event]:
+    """Its own unanswered requests, and those of the agents that it has taken over."""
+    return unanswered_requests().filter(Q(message__heir=agent) | Q(agent=agent, message__heir=None))

@@ -70,6 +70,8 @@ def _take_back_answer(answer: Event) -> None:
 def _is_sender(caller: Caller, event: Event) -> bool:
     if caller.user:
         return event.user_id == caller.user.pk
+    if caller.agent and event.message.heir_id == caller.agent.pk:
+        return True
     if caller.bot_name and event.actor != caller.bot_name:
         return False
     return event.device_id == caller.device_id and event.agent_id == (caller.agent.pk if caller.agent else None)

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
+from hcom_cli.shared.text.agents import successor_of
 from messaging import limits
 from messaging.callers import BIGBOSS, Author, Caller, address
 from messaging.lib.errors import Refused
@@ -122,5 +123,8 @@ def _no_match(caller: Caller, target: Target) -> Refused:
     namesakes = agents_called(address(target.name, target.device_id, seen_from=None))
     hint = suggest_agent(target.name, caller.device_id, mark="@")
     if namesakes and all(agent.stopped_at for agent in namesakes):
+        for agent in namesakes:
+            if successor := successor_of(agent.status, agent.status_context, agent.status_detail):
+                hint = f"@{address(successor, agent.device_id, caller.device_id)} has taken over from it."
         return Refused("stopped_target", f"{target.typed} has stopped. Nothing was sent.", hint)
     return Refused("unknown_target", f"No agent matches {target.typed}. Nothing was sent.", hint)

@@ -19,6 +19,12 @@ _STATUS_ICONS = {
     "external": "◇",
 }
 _DETAIL_WIDTH, _FOLDER_WIDTH = 100, 40
+# The status context of an agent that was taken over, and how its detail starts. Both last until its name is used again.
+TAKEN_OVER, TAKEN_OVER_BY = "taken over", "taken over by "
+
+
+def successor_of(status: str, context: str, detail: str) -> str | None:
+    return detail.removeprefix(TAKEN_OVER_BY) if (status, context) == ("stopped", TAKEN_OVER) else None
 
 
 def status_icon(status: str) -> str:
