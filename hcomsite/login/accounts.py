@@ -10,11 +10,11 @@ from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from hcomsite.ops.first_start import find_owner
 from messaging.callers import SYSTEM
 from messaging.lib.admin.base import BoundedIds
 from messaging.lib.transactions import writing
 from messaging.models import Agent
+from messaging.selectors.accounts import find_owner
 from messaging.services.names import RESERVED
 
 _OWNERS_BOXES = ("is_active", "is_staff", "is_superuser")

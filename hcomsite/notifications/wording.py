@@ -11,12 +11,12 @@ from hcom_cli.shared import state
 from hcom_cli.shared.text.terminal import safe_line, safe_text
 from hcomsite.notifications.models import Kind, PendingNotification
 from messaging.callers import address
-from messaging.models import ActorKind, Event
+from messaging.models import ActorKind
 from messaging.secrets.masking import mask_secrets
+from messaging.selectors.needs import take_over_command
 
 MOST_LISTED = 5
 _QUOTE_WIDTH, _QUOTE_WIDTH_IN_A_LIST = 400, 160
-_TOOL_NAME = re.compile(r"[a-z][a-z0-9-]*")
 # Chat services read markup and mentions even in plain text, each in its own way, and have no escape in common.
 # So what starts either gets a look-alike. An underscore inside a word starts nothing.
 _MARKUP = re.compile(r"[@<*`~]|\|(?=\|)|\](?=[(\[])|(?<![^\W_])_|_(?![^\W_])")
@@ -52,16 +52,11 @@ def _describe(pending: PendingNotification, seen_from: str | None, width: int) -
         headline, said, page = f"{who} is blocked, and waits for you", event.detail, reverse("home")
     elif pending.kind == Kind.FAILED:
         headline, said, page = f"{who}'s turn failed", event.detail, reverse("agent", args=[event.agent])
-        advice = f"To take over, in this tool or another: hcom {_tool_of(event)} --take-over {name}"
+        advice = f"To take over, in this tool or another: {take_over_command(event.agent, name)}"
     else:
         headline = "a loop of agents is paused" if pending.kind == Kind.PAUSED else f"mail from {who}"
         said, page = event.message.text, reverse("message", args=[event.pk])
     return headline, "\n".join(filter(None, [_quoted(said, width), advice, _link(page)]))
-
-
-def _tool_of(event: Event) -> str:
-    """An agent names its own tool, and the reader may paste this into a shell."""
-    return event.agent.tool if event.agent and _TOOL_NAME.fullmatch(event.agent.tool) else "TOOL"
 
 
 def _quoted(text: str, width: int) -> str:

@@ -16,6 +16,7 @@ from hcomsite.serving.process import running_server
 from messaging.lib.errors import Refused
 from messaging.lib.transactions import writing
 from messaging.models import Device, OneTimeCode
+from messaging.selectors.accounts import find_owner
 from messaging.services.credentials import add_device, authenticate_token, issue_code, issue_token
 
 OWNER_USERNAME = "owner"
@@ -64,10 +65,6 @@ def _only_migrator() -> Iterator[None]:
             yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_POSTGRES_MIGRATION_LOCK])
-
-
-def find_owner() -> User | None:
-    return User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
 
 
 def owner_account() -> User:

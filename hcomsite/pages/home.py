@@ -4,6 +4,7 @@ from django.shortcuts import render
 from bundles.selectors.cards import recent_cards
 from messaging.callers import Caller
 from messaging.lib.pages.base import page
+from messaging.selectors.needs import needs_of
 from messaging.selectors.overview import overview
 
 _ROWS = 6
@@ -11,4 +12,5 @@ _ROWS = 6
 
 @page
 def home(request: HttpRequest, caller: Caller) -> HttpResponse:
-    return render(request, "hcomsite/home.html", {**overview(caller, _ROWS), "bundles": recent_cards(_ROWS)})
+    context = {"needs": needs_of(caller), **overview(caller, _ROWS), "bundles": recent_cards(_ROWS)}
+    return render(request, "hcomsite/home.html", context)

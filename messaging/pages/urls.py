@@ -1,6 +1,6 @@
 from django.urls import path
 
-from messaging.pages import actions, agents, changes, compose, events, messages, threads
+from messaging.pages import actions, agents, approvals, changes, compose, events, messages, threads
 
 urlpatterns = [
     path("changes/", changes.changes, name="changes"),
@@ -19,5 +19,6 @@ urlpatterns = [
     path("agents/<str:name>/", agents.agent, name="agent"),
     path("agents/<str:name>/transcript/", agents.transcript, name="agent-transcript"),
     path("agents/<str:name>/transcript/<int:position>/", agents.exchange, name="transcript"),
+    path("approvals/<str:id>/", approvals.approval, name="approval"),
     path("events/", events.events, name="events"),
 ]

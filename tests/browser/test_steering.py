@@ -12,8 +12,9 @@ def test_the_printed_link_logs_in_and_the_first_agent_appears_live(server, visit
     server.hcom("send", "@bigboss", "--name", "luna", "--", "Ready for work")
     expect(page.locator("#agents")).to_contain_text("luna")
     expect(page.locator("#mail")).to_contain_text("Ready for work")
-    page.get_by_role("button", name="Mark read").click()
-    expect(page.locator("#mail")).to_contain_text("Nothing unread")
+    expect(page.locator("#needs")).to_contain_text("Nothing needs you")
+    server.hcom("listen", "-b")
+    expect(page.locator("#mail")).to_be_hidden()
 
 
 def test_a_reply_wakes_a_listening_agent_and_its_receipt_shows_live(server, visit):

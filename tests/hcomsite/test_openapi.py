@@ -56,15 +56,16 @@ def sound_cases(cast):
         yield call, operation.Case(path_parameters=match.kwargs, query=query, **body)
 
 
-def check(cast, case, kind="owner"):
+def check(cast, case, kind="owner", as_luna=True):
     with undone():
-        headers = {"Authorization": f"Bearer {cast.tokens[kind]}", "Hcom-Agent": "luna"}
+        headers = {"Authorization": f"Bearer {cast.tokens[kind]}", **({"Hcom-Agent": "luna"} if as_luna else {})}
         return case.call_and_validate(headers=headers, checks=CHECKS)
 
 
 def test_each_operations_successful_answer_is_as_documented(cast):
     for call, case in sound_cases(cast):
-        assert check(cast, case, "owner" if "owner" in call.allowed else "invited").status_code < 300, call.target
+        kind = "owner" if "owner" in call.allowed else "invited"
+        assert check(cast, case, kind, call.as_luna).status_code < 300, call.target
 
 
 @schema.parametrize()
@@ -73,6 +74,6 @@ def test_no_made_up_request_gets_a_server_error_or_an_undocumented_answer(cast, 
     kind = "invited" if case.operation.path.endswith("/enrolments/") else "owner"
     check(cast, case, kind)
     if case.path_parameters:
-        sound = next(one for _, one in sound_cases(cast) if one.operation.label == case.operation.label)
+        call, sound = next(pair for pair in sound_cases(cast) if pair[1].operation.label == case.operation.label)
         case.path_parameters = sound.path_parameters
-        check(cast, case, kind)
+        check(cast, case, kind, call.as_luna)

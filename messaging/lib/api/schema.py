@@ -20,6 +20,7 @@ _AGENT_HEADER = OpenApiParameter(
 _KEY_HEADER = OpenApiParameter(
     "Idempotency-Key", str, OpenApiParameter.HEADER, description="Makes the request safe to repeat for a week."
 )
+_TIME = {"type": "string", "format": "date-time"}
 _ERROR_SHAPE = {"$ref": "#/components/schemas/Error"}
 _ERROR = OpenApiResponse(_ERROR_SHAPE, "The request was refused, and changed nothing.")
 _FAILURE = OpenApiResponse(_ERROR_SHAPE, "The store is unavailable (503) or full (507).")
@@ -42,7 +43,18 @@ class _SessionScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped
 
 
 def schema_of(shape: Any) -> Any:
-    return resolve_type_hint(shape)  # type: ignore[no-untyped-call]
+    return _with_plain_times(resolve_type_hint(shape))  # type: ignore[no-untyped-call]
+
+
+def _with_plain_times(schema: Any) -> Any:
+    """`Time` is two types in Python and one in JSON. As a `oneOf`, every time would match both, and so be invalid."""
+    if isinstance(schema, list):
+        return [_with_plain_times(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    if _TIME in (choices := schema.get("oneOf", ())):
+        return {**schema, "oneOf": [one for one in choices if one != {"type": "string"}]}
+    return {key: _with_plain_times(part) for key, part in schema.items()}
 
 
 def add_error_component(result: dict[str, Any], **_: Any) -> dict[str, Any]:

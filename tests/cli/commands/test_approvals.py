@@ -1,12 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.messaging.test_approvals import QUESTIONS
+from tests.support.live import eventually
 
 
 def outcome(client, key):
-    for _ in range(3):
-        if (approval := client.approval(key, wait=30))["state"] != "open":
-            return approval
+    return eventually(lambda: (found := client.approval(key, wait=30))["state"] != "open" and found, seconds=90)
 
 
 def test_a_person_reads_exactly_what_would_run_and_a_restart_loses_no_wait(server):

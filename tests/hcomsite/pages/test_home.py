@@ -17,4 +17,4 @@ def test_an_empty_store_says_how_to_connect_an_agent(member):
 def test_home_lists_unanswered_requests_oldest_first(member, luna, nova):
     first, _, _ = (luna.send("@nova", f"Task {number}", intent="request")["event_id"] for number in range(3))
     nova.send("", "Done", reply_to=first)
-    assert re.findall(r"Task \d", html_of(member, "/")) == ["Task 1", "Task 2"]
+    assert re.findall(r"Task \d", html_of(member, "/").partition('id="waiting"')[2]) == ["Task 1", "Task 2"]

@@ -26,10 +26,10 @@ def test_a_message_goes_out_as_the_person_with_its_intent_and_targets(person, lu
 
 def test_a_reply_answers_the_request_and_takes_it_off_the_home_page(person, luna):
     asked = luna.send("@bigboss", "May I deploy?", intent="request")["event_id"]
-    assert html_of(person, "/").count("May I deploy?") == 2
+    assert f"need-request-{asked}" in html_of(person, "/")
     person.post("/compose/", {"text": "Yes", "intent": "ack", "reply_to": asked})
     assert luna.read() == ["Yes"]
-    assert "May I deploy?" not in html_of(person, "/")
+    assert f"need-request-{asked}" not in html_of(person, "/")
     assert "May I deploy?" in html_of(person, "/inbox/")
 
 

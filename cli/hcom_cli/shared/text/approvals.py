@@ -31,8 +31,8 @@ def cautions(approval: ApprovalJSON) -> Iterator[str]:
             "Deny this if it could run or decode a hidden value."
         )
     if exact_text(approval["text"]) != approval["text"]:
-        yield "It has control or invisible characters, spelled out as \\x.. or \\u...."
-    if approval["kind"] == "command" and not approval["text"].isascii():
+        yield "It has control or invisible characters, which are spelled out with \\x or \\u."
+    if approval["kind"] == "command" and not exact_text(approval["text"]).isascii():
         yield "It has characters outside ASCII, which can look like others."
 
 
