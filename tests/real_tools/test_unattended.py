@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.real_tools.desk import SCRIPTS
 from tests.real_tools.model_apis import Reply
 from tests.real_tools.tools import CLAUDE, save
 
@@ -21,7 +22,7 @@ def test_claude_answers_a_request_with_no_dialog_and_its_user_sees_the_mail(desk
     if is_sandboxed:
         sandbox = {"enabled": True, "failIfUnavailable": True, "enableWeakerNestedSandbox": True}
         save(desk.home / ".claude/settings.json", {"sandbox": sandbox})
-    desk.model.on("`limit`", *[CLAUDE.shell("hcom list")] * is_sandboxed, acknowledge, Reply("Answered"))
+    desk.model.on("`limit`", acknowledge, Reply("Answered"))
     terminal = desk.start(CLAUDE, "--as", "luna", "--permission-mode", "default", plain=True)
     desk.wait_for_status("luna", "listening")
 
@@ -31,7 +32,13 @@ def test_claude_answers_a_request_with_no_dialog_and_its_user_sees_the_mail(desk
     assert [(message["from"], message["text"]) for message in desk.messages()] == [("ci", QUESTION), ("luna", ANSWER)]
     assert re.search(rf"\[request #{sent['event_id']}\] ci .*Is `limit` in", terminal.screen())
     assert "blocked" not in desk.hcom("events", "--type", "status").stdout
-    assert bool(desk.model.request_with("The sandbox of Claude Code")) == is_sandboxed
+
+    desk.model.on("Try the command", CLAUDE.shell("hcom list"), Reply("Tried it"))
+    terminal.submit("Try the command")
+    terminal.wait_for(lambda: re.search("Do you want|Tried it", terminal.screen()))
+    terminal.press("Enter")
+    terminal.wait_for_text("Tried it")
+    assert ("The sandbox of Claude Code" if is_sandboxed else "Your name: luna") in desk.model.requests[-1]
 
 
 def test_mail_after_the_last_call_that_max_turns_allows_stays_unread(desk):
@@ -69,7 +76,7 @@ def test_the_agent_follows_its_session_into_the_background_and_no_other_session_
     desk.send("luna", "moved-note")
     desk.wait_for(lambda: [message["from"] for message in desk.messages()] == ["ci", "luna"])
 
-    desk.model.on("Who are you", CLAUDE.shell("hcom status --json > who.json"))
+    desk.model.on("Who are you", CLAUDE.shell(f"{SCRIPTS}/hcom status --json > who.json"))
     desk.run("claude", "--bg", "Who are you", *CLAUDE.arguments)
     who = desk.wait_for(lambda: next((file.read_text() for file in desk.project.rglob("who.json")), ""))
     assert json.loads(who)["agent"] is None

@@ -1,6 +1,5 @@
 """A subagent shares its parent's session. It becomes an agent of its own the first time that it uses hcom."""
 
-import os
 import re
 from contextlib import suppress
 
@@ -9,7 +8,7 @@ from hcom_cli.errors import CliError
 from hcom_cli.hooks.delivery import deliver
 from hcom_cli.hooks.event import Event
 from hcom_cli.sessions import bus, receipts
-from hcom_cli.sessions.bindings import bind, unbind
+from hcom_cli.sessions.bindings import acting_name, bind, unbind
 from hcom_cli.sessions.record import SessionRecord
 
 MCP_CALLS_KEPT = 20
@@ -30,7 +29,7 @@ def follow(event: Event, record: SessionRecord) -> bool:
 
 def _refuse_unnamed_command(event: Event, record: SessionRecord) -> bool:
     """In a shell with neither a session id nor the launcher's variable, a command cannot know whose it is."""
-    is_named = event.tool.session_variables or os.environ.get("HCOM_NAME") == record.name or "--name" in event.command
+    is_named = event.tool.session_variables or acting_name() == record.name or "--name" in event.command
     if refused := event.moment == "before_tool" and not is_named and acts_as_agent(event.command):
         event.refuse(f"Add `--name {record.name}` to hcom commands in this session, and run this one again.")
     return refused

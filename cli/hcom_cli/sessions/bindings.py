@@ -72,11 +72,11 @@ def acting_name(given: str | None = None) -> str | None:
 
 
 def _name_in_environment() -> str | None:
-    """A launcher's HCOM_NAME is not for another session that has inherited it, as those of a background service do."""
+    """A launcher's HCOM_NAME holds for that launch alone: not once it has left the bus, nor for another session."""
     name, launch_id = os.environ.get("HCOM_NAME", "").strip(), os.environ.get(LAUNCH_VARIABLE, "")
     # A launch's id ends with the name that it set.
-    if launch_id.endswith(f":{name}") and (sessions := current_sessions()):
-        record = state.read_json(file_for(RECORDS, name))
+    if launch_id.endswith(f":{name}"):
+        record, sessions = state.read_json(file_for(RECORDS, name)), current_sessions()
         is_running = record.get("launch_id") == launch_id and record["pid"]
-        return name if is_running and record["session_id"] in ("", *sessions) else None
+        return name if is_running and (not sessions or record["session_id"] in ("", *sessions)) else None
     return name or None

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from hcom_cli.client import Client, agent_path
 from hcom_cli.errors import CliError
+from hcom_cli.sessions.files import RECORDS, file_for
 from hcom_cli.sessions.stays import last_restore, server_id, server_of
 from hcom_cli.shared import state
 from hcom_cli.transcripts.bindings import Binding, agents_with_transcripts, editing, measure
@@ -142,13 +143,15 @@ def _pass_over(agent: str, binding: Binding, end: int, until: float | None) -> N
 
 
 def _send(client: Client, agent: str, binding: Binding, end: int, since: float, until: float | None) -> int:
+    from hcom_cli.transcripts.encrypted import withhold_encrypted_files
     from hcom_cli.transcripts.entries import seconds_of
     from hcom_cli.transcripts.session_file import read_new
 
-    masked = 0
+    masked, directory = 0, state.read_json(file_for(RECORDS, agent)).get("directory", "")
     for entries, cursor in read_new(binding["tool"], binding["path"], binding["cursor"], end, until):
         recent = (entry for entry in entries if not since or seconds_of(dict(entry)) >= since)
         if shared := [entry for entry in recent if _step_of(entry) not in binding["withheld"]]:
+            withhold_encrypted_files(shared, directory)
             masked += client.upload_transcript(agent, {"entries": shared, "share": binding["key"]})["masked"]
         binding["cursor"] = cursor
         _save_progress(agent, binding)

@@ -163,6 +163,13 @@ def test_another_session_that_inherits_a_launchs_variables_does_not_act_as_its_a
         assert server.json("status", "--json", env={**inherited, "CLAUDE_CODE_SESSION_ID": session_id})["agent"] == name
 
 
+def test_a_session_that_was_stopped_does_not_act_as_a_later_agent_of_its_name(server, join):
+    first = join("gemini", "luna")
+    server.hcom("stop", "luna")
+    for session, name in [(join("gemini", "luna"), "luna"), (first, None)]:
+        assert server.json("status", "--json", env=session.environment)["agent"] == name
+
+
 def test_each_mcp_call_of_claude_is_bound_to_whoever_made_it(server, join):
     session, call = join("claude", "luna"), {"tool_name": "mcp__hcom__send"}
     assert session.fire("before_tool", **call, tool_use_id="one") == ""
