@@ -1,6 +1,6 @@
 from hcom_cli.shared import limits as shared
 from hcom_cli.shared.wire.files import PATH_LENGTH as PATH_LENGTH
-from hcom_cli.shared.wire.trees import MOST_COMMITS
+from hcom_cli.shared.wire.trees import MOST_BASE_VERSIONS, MOST_COMMITS
 from messaging.lib.errors import Refused
 from messaging.limits import MIB as MIB
 
@@ -13,6 +13,9 @@ EXCHANGES = 2_000
 BUNDLE_BYTES = 64 * MIB
 TREE_COMMITS = MOST_COMMITS
 TREE_CHANGES = 10_000
+BASE_VERSIONS = MOST_BASE_VERSIONS
+# Base versions only serve diffs. They stop at this size of the whole tree, so that none makes a handoff too large.
+TREE_BYTES_WITH_BASES = 16 * MIB
 CHAIN_DEPTH = 1_000
 REQUEST_BYTES = shared.BUNDLE_REQUEST_BYTES
 CHAIN_BYTES = shared.CHAIN_BYTES

@@ -3,6 +3,13 @@ from django.db import models
 from bundles import limits
 from messaging.models import Agent, Device, Event, Exchange
 
+# A path's last part, in SQL that both databases know. It has no parameters, or SQLite would not use its index.
+FILE_NAME = models.Func(
+    "path",
+    template="substr(%(expressions)s, length(rtrim(%(expressions)s, replace(%(expressions)s, '/', ''))) + 1)",
+    output_field=models.TextField(),
+)
+
 
 class Content(models.Model):
     """Screened bytes, stored once however many bundles hold them: a file, a diff, a commit, or an exchange as JSON."""
@@ -119,6 +126,7 @@ class BundleFile(models.Model):
     masked = models.PositiveIntegerField(default=0, help_text="Credentials masked in the saved copy.")
 
     class Meta:
+        indexes = [models.Index(FILE_NAME, "bundle", name="bundle_files_by_name")]
         constraints = [
             models.UniqueConstraint(name="one_row_per_path", fields=["bundle", "path"]),
             models.CheckConstraint(
@@ -159,6 +167,12 @@ class BundleChange(models.Model):
     content = models.ForeignKey(Content, models.PROTECT, null=True, blank=True, related_name="changes")
     omitted = models.CharField(max_length=10, choices=Omission, blank=True)
     masked = models.PositiveIntegerField(default=0)
+    is_base = models.BooleanField(
+        default=False, help_text="No change, but what the path was in a commit that the work starts from. For diffs."
+    )
+
+    class Meta:
+        indexes = [models.Index(FILE_NAME, "bundle", name="bundle_changes_by_name")]
 
     def __str__(self) -> str:
         return self.path

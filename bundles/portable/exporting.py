@@ -12,9 +12,13 @@ from bundles.selectors.files import read_contents
 from bundles.services.contents import hash_of
 
 
-def export_bundle(bundle: Bundle) -> bytes:
-    """A ZIP file of the bundle and its ancestors."""
-    wholes = load_whole(whole_lineage(bundle))
+def export_name(bundle: Bundle) -> str:
+    return f"{bundle.pk.replace(':', '-')}.zip"
+
+
+def export_bundle(bundle: Bundle, *, alone: bool = False) -> bytes:
+    """A ZIP file of the bundle and its ancestors. One that goes `alone` is for a server that has those."""
+    wholes = load_whole([bundle] if alone else whole_lineage(bundle))
     records = {hash_of(record): record for record in (whole.to_json() for whole in wholes)}
     held = {sha256 for whole in wholes for sha256 in whole.hashes()} - records.keys()
     index = orjson.dumps({"format": FORMAT, "version": VERSION, "bundles": list(records)}, option=orjson.OPT_INDENT_2)

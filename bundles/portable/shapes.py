@@ -13,6 +13,7 @@ from bundles.api.bodies import (
     CommitFacts,
     Count,
     FileFacts,
+    GitId,
     Hash,
     Items,
     RefsBody,
@@ -71,6 +72,10 @@ class _ChangeShape(ChangeFacts):
     masked = Count(limits.FILE_BYTES)
 
 
+class _BaseShape(_ChangeShape):
+    commit_id = GitId()
+
+
 class _CommitShape(CommitFacts):
     content = Hash(allow_null=True)
     masked = Count(limits.FILE_BYTES)
@@ -80,6 +85,7 @@ class _CommitShape(CommitFacts):
 class _TreeShape(TreeFacts):
     commits = Items(child=_CommitShape(), limit=limits.TREE_COMMITS, things="commits")
     uncommitted = Items(child=_ChangeShape(), limit=limits.TREE_CHANGES, things="changes")
+    bases = Items(child=_BaseShape(), limit=limits.BASE_VERSIONS, things="base versions", default=list)
 
 
 class _ExchangeRowShape(Body):

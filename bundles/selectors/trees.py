@@ -19,7 +19,7 @@ _COMMITS_ON_A_PAGE, _CHANGES_ON_A_PAGE = 25, 20
 def trees_of(bundles: Sequence[Bundle]) -> dict[str, TreeJSON]:
     """By bundle id, for those that have one."""
     changes = defaultdict(list)
-    for change in BundleChange.objects.filter(bundle__in=bundles).order_by("id"):
+    for change in BundleChange.objects.filter(bundle__in=bundles, is_base=False).order_by("id"):
         changes[change.bundle_id, change.commit_id].append(_present_change(change))
     trees: dict[str, TreeJSON] = {
         bundle.pk: {

@@ -124,7 +124,7 @@ def create_bundle(caller: Caller, plan: BundlePlan, author: Author | None = None
         bundle.size = len(plan.description.encode()) + events.size + exchanges.size + files.size + tree.size
         limits.check_bytes(events.size + exchanges.size + files.size)
         store_bundle(bundle, author, files.rows, [BundleEvent(event_id=pk) for pk in events.ids], exchanges.rows)
-        store_tree(bundle, [row for row, _ in tree.commits], [change.row for change in tree.changes])
+        store_tree(bundle, [row for row, _ in tree.commits], [change.row for change in tree.versions])
     warnings = plan.warnings + files.warnings + tree_warnings(tree, {row.path for row in files.rows if row.masked})
     warnings += events.warnings + exchanges.warnings
     if not plan.checkout and any(row.size is None and not row.git_status for row in files.rows):

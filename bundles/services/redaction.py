@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 import orjson
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from bundles.models import Bundle, BundleChange, BundleEvent, BundleExchange, BundleFile, Content, Omission, Upload
 from bundles.services.contents import delete_unheld
@@ -64,7 +64,13 @@ def redact_binary_file(sha256: str) -> None:
 
 
 def _omit_from_trees(hashes: list[str]) -> None:
-    BundleChange.objects.filter(content__in=hashes).update(content=None, omitted=Omission.REDACTED, masked=0, sha256="")
+    """A file's base version goes with it, being mostly the same text."""
+    rows = BundleChange.objects.filter(content__in=hashes)
+    is_same_file = Exists(rows.filter(bundle=OuterRef("bundle"), path=OuterRef("path")))
+    bases = BundleChange.objects.filter(is_same_file, is_base=True, bundle__in=rows.values("bundle"))
+    hashes = [*hashes, *bases.values_list("content", flat=True)]
+    for some in (bases, rows):
+        some.update(content=None, omitted=Omission.REDACTED, masked=0, sha256="")
     delete_unheld(hashes)
 
 

@@ -94,6 +94,7 @@ class Tree:
     unlisted: int = 0
     commits: list[tuple[BundleCommit, bytes | None]] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    bases: list[Change] = field(default_factory=list)
 
     def add_commit(self, row: BundleCommit, text: bytes | None, changes: list[Change]) -> None:
         self.commits.append((row, text))
@@ -101,13 +102,32 @@ class Tree:
             change.row.commit_id = row.commit_id
         self.changes += changes
 
+    def add_bases(self, versions: list[Change]) -> None:
+        """What changed paths were before, each with its `commit_id`. Call once the changes are in."""
+        limits.check_count(len(versions), limits.BASE_VERSIONS, "base versions")
+        room = limits.TREE_BYTES_WITH_BASES - sum(one.row.size for one in self.changes if one.needs_content)
+        changed = {change.row.path for change in self.changes}
+        for version in versions:
+            size = version.row.size if version.needs_content else 0
+            if version.row.path in changed and size <= room:
+                room -= size
+            else:
+                version.row.content = None
+                version.settle(None)
+            version.row.is_base = True
+        self.bases = versions
+
+    @property
+    def versions(self) -> list[Change]:
+        return [*self.changes, *self.bases]
+
     @property
     def facts(self) -> dict[str, Any]:
         return {"head": self.head, "unlisted": self.unlisted}
 
     @property
     def size(self) -> int:
-        rows: list[BundleCommit | BundleChange] = [*(row for row, _ in self.commits), *(c.row for c in self.changes)]
+        rows: list[BundleCommit | BundleChange] = [*(row for row, _ in self.commits), *(c.row for c in self.versions)]
         return sum({row.content.pk: row.content.size for row in rows if row.content}.values())
 
 
@@ -129,9 +149,9 @@ def check_tree(tree: Tree) -> None:
 
 
 def judge_tree(tree: Tree) -> TreeManifestJSON:
-    """Which changes' bytes the client should send, by their place among all changes. The rest stay at home."""
+    """Which changes' bytes the client should send, by their place among all changes and then the bases."""
     return {
-        "wanted": [number for number, change in enumerate(tree.changes) if change.needs_content],
+        "wanted": [number for number, change in enumerate(tree.versions) if change.needs_content],
         "left_out": {one.row.path: str(Omission(one.row.omitted).label) for one in tree.changes if one.row.omitted},
     }
 
@@ -141,7 +161,7 @@ def screen_tree(tree: Tree) -> None:
     for row, text in tree.commits:
         screened = Screened(None) if text is None else screen(text)
         row.content, row.masked = screened.content, row.masked + screened.masked
-    for change, path in zip(tree.changes, withhold([change.row.path for change in tree.changes]), strict=True):
+    for change, path in zip(tree.versions, withhold([change.row.path for change in tree.versions]), strict=True):
         if path != change.row.path:
             change.row.path, change.row.omitted, change.row.sha256 = path[: limits.PATH_LENGTH], Omission.REDACTED, ""
         if change.needs_content and change.data is not None:
@@ -150,12 +170,12 @@ def screen_tree(tree: Tree) -> None:
 
 def freeze_tree(caller: Caller, tree: Tree) -> None:
     """Store the contents, which leaves rows that lack only their bundle. Call inside `writing()`."""
-    uploaded = [change for change in tree.changes if change.needs_content and not change.row.content]
+    uploaded = [change for change in tree.versions if change.needs_content and not change.row.content]
     known = known_contents(caller, {change.row.sha256 for change in uploaded})
     for change in uploaded:
         change.settle(known.get(change.row.sha256))
     limits.check_tree(size=tree.size)
-    store_contents([*(row.content for row, _ in tree.commits), *(change.row.content for change in tree.changes)])
+    store_contents([*(row.content for row, _ in tree.commits), *(change.row.content for change in tree.versions)])
     mark_uploads_used({change.row.sha256 for change in uploaded})
 
 

@@ -1,6 +1,7 @@
 from typing import TypedDict
 
 MOST_COMMITS = 1000
+MOST_BASE_VERSIONS = 1000
 
 
 class TreeChangeJSON(TypedDict):
