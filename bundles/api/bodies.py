@@ -160,6 +160,10 @@ class TreeChangeBody(ChangeFacts):
         return Change(**attrs, data=data)
 
 
+class BaseVersionBody(TreeChangeBody):
+    commit_id = GitId(help_text="A commit that the work starts from, and that `commits` lacks.")
+
+
 class CommitFacts(Body):
     commit_id = GitId()
     parents = ListOf(child=GitId(), max_length=100)
@@ -178,6 +182,13 @@ class TreeFacts(Body):
 class TreeBody(TreeFacts):
     commits = ListOf(child=CommitBody(), default=list, help_text="Parents first.")
     uncommitted = ListOf(child=TreeChangeBody(), default=list)
+    bases = Items(
+        child=BaseVersionBody(),
+        limit=limits.BASE_VERSIONS,
+        things="base versions",
+        default=list,
+        help_text="What the changed paths were before, for diffs. With no mode, the path was not there.",
+    )
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and isinstance(commits := data.get("commits", []), list):
@@ -191,6 +202,7 @@ class TreeBody(TreeFacts):
             row = BundleCommit(commit_id=commit["commit_id"], parents=commit["parents"])
             tree.add_commit(row, commit["text"].encode(), commit["changes"])
         tree.changes += attrs["uncommitted"]
+        tree.add_bases(attrs["bases"])
         return tree
 
 
