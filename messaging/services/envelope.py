@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 
 from messaging import limits
 from messaging.callers import Author, Caller
@@ -23,12 +24,15 @@ class Parent(NamedTuple):
     id: int
     actor: str
     actor_kind: str
+    # The sender, or whoever has taken over from it.
     agent_id: int | None
     device_id: str | None
     intent: str
     thread: str | None
 
     def is_by(self, author: Author) -> bool:
+        if author.own_agent:
+            return (self.actor_kind, self.agent_id) == (author.kind, author.own_agent.pk)
         return (self.actor, self.actor_kind, self.device_id) == (author.name, author.kind, author.device_id)
 
 
@@ -57,8 +61,9 @@ def parse_intent(typed: str | None) -> str:
 
 @Prepared
 def _parent(event_id: Any) -> QuerySet[Event, Any]:
-    columns = ("id", "actor", "actor_kind", "agent", "device", "message__intent", "thread__name")
-    return Event.objects.filter(pk=event_id, type=EventType.MESSAGE).values_list(*columns)
+    parent = Event.objects.filter(pk=event_id, type=EventType.MESSAGE)
+    agent = Coalesce("message__heir", "agent")
+    return parent.values_list("id", "actor", "actor_kind", agent, "device", "message__intent", "thread__name")
 
 
 def find_parent(caller: Caller, typed: str) -> Parent:
