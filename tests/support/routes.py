@@ -50,6 +50,8 @@ API = [
     Call("GET agents/luna/", TEAM),
     Call("POST agents/luna/stop/", {*LUNA, "staff"}, {}),
     Call("POST agents/nova/stop/", {"owner", "staff"}, {}),
+    Call("GET agents/luna/take-over/", {"owner"}),
+    Call("POST agents/luna/take-over/", {"owner"}, {}),
     Call("POST agents/luna/status/", LUNA, {"status": "listening"}),
     Call("POST agents/luna/shares/", LUNA, {"key": "k", "stay": "s", "session": "f", "joined_at": 0, "size": 0}),
     Call("POST agents/luna/transcript/", LUNA, {"entries": [_ENTRY]}),
