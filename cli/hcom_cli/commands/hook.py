@@ -11,6 +11,7 @@ import sys
 from hcom_cli import tools
 from hcom_cli.hooks.event import Event
 from hcom_cli.hooks.identity import candidates
+from hcom_cli.sessions import farewells
 from hcom_cli.sessions.bindings import WORKER_VARIABLE
 from hcom_cli.shared.errors import CliError
 
@@ -37,6 +38,8 @@ def _run(event: Event, *, waiting: bool) -> int:
         return 0
     bound, hosted = candidates(event)
     if not (name := bound or hosted):
+        if not waiting:
+            farewells.show(event)
         return 0
     if waiting:
         from hcom_cli.sessions.waking import wait_in_hook
