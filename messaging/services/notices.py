@@ -11,7 +11,7 @@ from messaging.models.agents import failure_of
 from messaging.services.posting import post_notice
 
 _MOST_NAMED = 10
-_SENDER = (
+_SENDER: tuple[Coalesce | str, ...] = (
     Coalesce("message__heir", "message__event__agent"),
     *(f"message__event__{column}" for column in ("device", "actor_kind", "actor")),
 )
