@@ -18,6 +18,7 @@ HCOM_DIR = environment.state_dir()
 HCOM_WAKE_FILE = HCOM_DIR / "wake"
 HCOM_PUBLIC_URL = _public_url.geturl() if _public_url else None
 HCOM_RATE_LIMIT = environment.whole_number("HCOM_RATE_LIMIT", 600)
+HCOM_MAX_HOPS = environment.whole_number("HCOM_MAX_HOPS", 30)
 
 DEBUG = False
 # Lazy, so that loading the settings writes nothing.

@@ -45,6 +45,11 @@ class Caller:
     def is_owner(self) -> bool:
         return self.is_whole_device and self.is_owner_device
 
+    @property
+    def is_person(self) -> bool:
+        """An account is one, and so is a device's own token that acts as no agent."""
+        return self.user is not None or (self.is_whole_device and self.agent is None)
+
     def controls(self, agent: Agent) -> bool:
         """May the caller stop this agent and read its whole transcript?"""
         if self.is_whole_device:
@@ -52,8 +57,7 @@ class Caller:
         return self.is_staff or agent.pk == self.only_agent_id
 
     def check_is_person(self, act: str) -> None:
-        """An account is one, and so is a device's own token that acts as no agent."""
-        if not self.user and (self.agent or not self.is_whole_device):
+        if not self.is_person:
             hint = "Use the browser, or a terminal of your own without --name or HCOM_NAME."
             raise Refused("forbidden", f"Only a person can {act}.", hint, 403)
 
@@ -90,8 +94,8 @@ class Author:
     def speaks_for_people(self) -> bool:
         return self.kind == ActorKind.HUMAN or (self.name.lower() == BIGBOSS and self.agent is None)
 
-    def event(self, type: str, **fields: Any) -> Event:
-        """An event by this author, not yet stored."""
+    def event(self, type: str, project_id: int | None = None, **fields: Any) -> Event:
+        """An event by this author, not yet stored. `project_id` counts only if no agent is behind it."""
         return Event(
             type=type,
             actor=self.name,
@@ -99,6 +103,7 @@ class Author:
             device_id=self.device_id,
             agent_id=self.agent.pk if self.agent else None,
             user_id=self.user.pk if self.user else None,
+            project_id=self.agent.project_id if self.agent else project_id,
             **fields,
         )
 

@@ -20,6 +20,7 @@ from messaging.lib.parameters import refuse_unknown_parameters
 from messaging.models import Delivery, Event, EventType, Intent, Status, Thread
 from messaging.selectors.agents import agents_called, written_by
 from messaging.selectors.events import last_event_id
+from messaging.selectors.projects import in_project
 
 Rows = TypeVar("Rows", bound=QuerySet[Any, Any])
 _MOST_REPEATS = 50
@@ -138,6 +139,7 @@ class EventFilter(filters.FilterSet):  # type: ignore[misc]
     type = AnyOf(lambda type: Q(type=type), allowed=EventType.values)
     agent = AnyOf(_by, help_text="Who did it: a name, or name:DEVICE.")
     thread = AnyOf(lambda name: Q(thread__name=name))
+    project = AnyOf(in_project)
     intent = AnyOf(lambda intent: Q(message__intent=intent), allowed=Intent.values)
     reply_to = IdFilter(field_name="message__reply_to", help_text="Replies to this message.")
     mention = _Involving(
@@ -165,7 +167,19 @@ class MessageFilter(filters.FilterSet):  # type: ignore[misc]
 
 MessageFilter.base_filters = {
     name: EventFilter.base_filters[name]
-    for name in ("after", "before", "since", "until", "from", "mention", "participant", "thread", "intent", "reply_to")
+    for name in (
+        "after",
+        "before",
+        "since",
+        "until",
+        "from",
+        "mention",
+        "participant",
+        "thread",
+        "intent",
+        "reply_to",
+        "project",
+    )
 }
 
 
@@ -173,6 +187,7 @@ class AgentFilter(filters.FilterSet):  # type: ignore[misc]
     status = AnyOf(lambda status: Q(status=status), allowed=Status.values, help_text="By default, all but stopped.")
     tag = AnyOf(lambda tag: Q(name__startswith=f"{tag.lower().removesuffix('-')}-"))
     device = AnyOf(lambda device_id: Q(device=device_id.upper()))
+    project = AnyOf(in_project)
     worker = AnyOf(lambda value: Q(is_worker=value == "true"), allowed=("true", "false"))
     spawned_by = AnyOf(lambda name: Q(spawned_by__in=agents_called(name)), help_text="A name, or name:DEVICE.")
 

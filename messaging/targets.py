@@ -1,4 +1,4 @@
-"""What `@luna`, `@api-`, `@=luna`, `@luna:BOXE`, `@all` and `@bigboss` mean."""
+"""What `@luna`, `@api-`, `@=luna`, `@luna:BOXE`, `@all`, `@here`, `@here=shop` and `@bigboss` mean."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from messaging import limits
 from messaging.callers import BIGBOSS
 from messaging.lib.errors import Refused
 
+HERE = "here"
 _TARGET = re.compile(
     rf"@(?P<exact>=)?(?P<name>[a-z0-9_][a-z0-9_-]{{0,{limits.AGENT_NAME_LENGTH}}})(?::(?P<device>[a-z]{{4}}))?",
     re.ASCII | re.IGNORECASE,
@@ -24,11 +25,14 @@ class Recipient(NamedTuple):
     status: str
     wakeable: bool
     status_detail: str = ""
+    project_id: int | None = None
+    has_brake: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    form: Literal["name", "exact", "group", "all", "people"]
+    form: Literal["name", "exact", "group", "all", "project", "people"]
+    # Of a project, it is empty for the sender's own.
     name: str
     device_id: str | None
     typed: str
@@ -36,10 +40,15 @@ class Target:
 
 def parse_target(typed: str) -> Target:
     typed = typed.strip()
+    word, _, project = typed.lower().partition("=")
+    if word == f"@{HERE}" and project:
+        return Target("project", project, None, typed)
     found = _TARGET.fullmatch(typed)
     if not found:
         hint = (
-            f"Did you mean @{typed}?" if _TARGET.fullmatch(f"@{typed}") else "Write @name, @tag-, @name:BOXE or @all."
+            f"Did you mean @{typed}?"
+            if _TARGET.fullmatch(f"@{typed}")
+            else "Write @name, @tag-, @name:BOXE, @here or @all."
         )
         raise Refused("bad_target", f"{typed[:80]!r} is not a target.", hint)
     name, device_id = found["name"].lower(), found["device"] and found["device"].upper()
@@ -47,9 +56,16 @@ def parse_target(typed: str) -> Target:
         return Target("exact", name, device_id, typed)
     if name == "all":
         return Target("all", "", device_id, typed)
+    if name == HERE:
+        return Target("project", "", device_id, typed)
     if name == BIGBOSS:
         return Target("people", name, device_id, typed)
     return Target("group" if name.endswith("-") else "name", name, device_id, typed)
+
+
+def answers_to_here(name: str) -> bool:
+    """Whether `@here` would mean this agent, if it were a name like any other."""
+    return HERE in (name.partition("-")[0], name.rpartition("-")[2])
 
 
 def match_target(target: Target, live: Sequence[Recipient], home_device_id: str) -> list[Recipient]:

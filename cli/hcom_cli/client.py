@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hcom_cli.edit_diffs import Edit
     from hcom_cli.shared.wire.agents import AgentJSON, ServerJSON
     from hcom_cli.shared.wire.approvals import ApprovalJSON
+    from hcom_cli.shared.wire.brake import ReleasedJSON
     from hcom_cli.shared.wire.events import EventJSON, SubscriptionJSON
     from hcom_cli.shared.wire.inbox import InboxJSON
     from hcom_cli.shared.wire.messages import MailJSON, MessageJSON, RetractedJSON, SentJSON
@@ -80,6 +81,10 @@ class Client(Transport):
         """Stop an agent whose process you are about to end. An agent may kill only what it spawned."""
         return cast("AgentJSON", self.post(agent_path(name, "kill/"), {"reason": reason}))
 
+    def release(self, name: str) -> ReleasedJSON:
+        """As a person, let the paused loops that an agent is in go on."""
+        return cast("ReleasedJSON", self.post(agent_path(name, "release/")))
+
     def report_status(self, status: str, **fields: Any) -> None:
         self.post(agent_path(self.agent or "", "status/"), {"status": status, **fields})
 
@@ -117,8 +122,9 @@ class Client(Transport):
         """As `inbox`, with `next` to say whether there is more."""
         return cast("InboxJSON", self.get("inbox/", wait=wait or None))
 
-    def unread(self) -> Iterator[MailJSON]:
-        return self.pages("inbox/")
+    def unread(self, *, brake: bool = False) -> Iterator[MailJSON]:
+        """With `brake`, the mail of a paused loop is left out."""
+        return self.pages("inbox/", brake=brake or None)
 
     def confirm(self, event_ids: Sequence[int]) -> None:
         """Call once the mail has been shown or acted on."""

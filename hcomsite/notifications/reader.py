@@ -8,12 +8,12 @@ from hcomsite.notifications.models import Destination, Kind, PendingNotification
 from hcomsite.notifications.sending import start_due_sends
 from messaging.lib.transactions import writing
 from messaging.models import ActorKind, Delivery, Event, EventType, Status
+from messaging.services.brake import LOOP_PAUSED
 from messaging.services.log_readers import EVENTS_PER_READ, LogReader
 
 # Someone at the terminal answers sooner than this.
 _BLOCKED_FOR = timedelta(seconds=20)
 _STATUS_KINDS = {Status.BLOCKED.value: Kind.BLOCKED, Status.FAILED.value: Kind.FAILED}
-_LOOP_PAUSED = "loop_paused"
 
 
 class NotificationReader(LogReader):
@@ -56,4 +56,4 @@ def _queue(events: list[Event]) -> None:
 def _kind_of(event: Event) -> Kind:
     if event.type == EventType.STATUS:
         return _STATUS_KINDS[event.status]
-    return Kind.PAUSED if (event.actor_kind, event.context) == (ActorKind.SYSTEM, _LOOP_PAUSED) else Kind.MAIL
+    return Kind.PAUSED if (event.actor_kind, event.context) == (ActorKind.SYSTEM, LOOP_PAUSED) else Kind.MAIL

@@ -22,6 +22,7 @@ class SearchQuery(serializers.Serializer[Any]):
     type = serializers.ListField(source="types", child=serializers.ChoiceField(TYPES), required=False)
     agent = serializers.CharField(required=False, max_length=200, help_text="Who wrote it: a name, or name:DEVICE.")
     thread = serializers.CharField(required=False, max_length=200, help_text="Only messages in this thread.")
+    project = serializers.CharField(required=False, max_length=200, help_text="Only this project's.")
     cursor = serializers.CharField(required=False, help_text="From `next`.")
     limit = serializers.IntegerField(default=PAGE_HITS, min_value=1, max_value=100)
 

@@ -50,6 +50,7 @@ def search(
     types: Collection[str] = (),
     agent: str = "",
     thread: str = "",
+    project: str = "",
     cursor: str = "",
     limit: int = PAGE_HITS,
 ) -> Found:
@@ -60,7 +61,7 @@ def search(
         return Found([], None)
     bounds = [int(bound) for bound in cursor.split(".")] if cursor else [_START] * len(SOURCES)
     per_source = [
-        _matches_in(place, words, source.owners(caller, agent, thread), bounds[place], limit)
+        _matches_in(place, words, source.owners(caller, agent, thread, project), bounds[place], limit)
         if bounds[place] and (not types or source.type in types)
         else _Matches([], 0)
         for place, source in enumerate(SOURCES)

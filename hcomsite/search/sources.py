@@ -11,9 +11,10 @@ from bundles.search_indexes import BUNDLES
 from messaging.callers import Caller
 from messaging.filters import EventFilter
 from messaging.lib.search_index import Index
-from messaging.models import Event, Exchange, Message, Step
+from messaging.models import Agent, Event, Exchange, Message, Step
 from messaging.search_indexes import MESSAGES, PROMPTS, STEPS
 from messaging.selectors.agents import agents_called
+from messaging.selectors.projects import in_project
 from messaging.selectors.transcripts import exchanges_visible_to
 
 
@@ -26,7 +27,7 @@ class Source:
     owner: str
     facts: dict[str, str]
     # The owners that a caller may read and has asked for, or None if that is all of them.
-    owners: Callable[[Caller, str, str], QuerySet[Any] | None]
+    owners: Callable[[Caller, str, str, str], QuerySet[Any] | None]
 
     def rows(self, keys: list[int], owners: QuerySet[Any] | None) -> QuerySet[Any]:
         rows = self.model._default_manager.filter(**{f"{self.index.key}__in": keys}).order_by(f"-{self.index.key}")
@@ -41,17 +42,21 @@ class Source:
         return newest + 1 if newest else 0
 
 
-def _events(caller: Caller, agent: str, thread: str) -> QuerySet[Event] | None:
+def _events(caller: Caller, agent: str, thread: str, project: str) -> QuerySet[Event] | None:
     events = EventFilter.base_filters["agent"].filter(Event.objects.all(), [agent] if agent else [])
-    return events.filter(thread__name=thread) if thread else events if agent else None
+    events = events.filter(in_project(project)) if project else events
+    return events.filter(thread__name=thread) if thread else events if agent or project else None
 
 
-def _exchanges(caller: Caller, agent: str, thread: str) -> QuerySet[Exchange] | None:
+def _exchanges(caller: Caller, agent: str, thread: str, project: str) -> QuerySet[Exchange] | None:
     if thread:
         return Exchange.objects.none()
+    exchanges = exchanges_visible_to(caller)
     if agent:
-        return exchanges_visible_to(caller).filter(agent__in=agents_called(agent))
-    return None if caller.is_staff else exchanges_visible_to(caller)
+        exchanges = exchanges.filter(agent__in=agents_called(agent))
+    if project:
+        exchanges = exchanges.filter(agent__in=Agent.objects.filter(in_project(project)))
+    return None if caller.is_staff and not agent and not project else exchanges
 
 
 _EVENT_FACTS = {

@@ -1,3 +1,3 @@
-from messaging.admin import access, actions, approvals, records
+from messaging.admin import access, actions, approvals, projects, records
 
-__all__ = ["access", "actions", "approvals", "records"]
+__all__ = ["access", "actions", "approvals", "projects", "records"]

@@ -8,9 +8,9 @@ from messaging.models import Agent, Cursor, Delivery, Event, Exchange, Message, 
 
 @admin.register(Agent)
 class AgentAdmin(RecordAdmin):
-    list_display = ("name", "device", "status", "tool", "muted", "status_at")
-    list_filter = ("status", "muted", "device")
-    list_select_related = ("device",)
+    list_display = ("name", "device", "project", "status", "tool", "muted", "status_at")
+    list_filter = ("status", "muted", "device", "project")
+    list_select_related = ("device", "project")
     search_fields = ("name__icontains", "device")
     search_help_text = "Part of a name, or a device."
 

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from hcom_cli.shared import __version__
 from hcom_cli.shared.wire.agents import AgentJSON, ServerJSON, ShareJSON
 from messaging import limits
+from messaging.api.projects import RepositoryBody
 from messaging.filters import AgentFilter
 from messaging.lib.api.base import Endpoint
 from messaging.lib.api.fields import Body, Text
@@ -32,6 +33,8 @@ class StartBody(Body):
     tool = Text(required=False, max_length=32)
     directory = Text(required=False, max_length=4096)
     branch = Text(required=False, max_length=4096)
+    project = Text(required=False, max_length=1000, help_text="Empty: none. Left out, it stays, or is `repository`'s.")
+    repository = RepositoryBody(required=False)
     session_id = Text(required=False, max_length=128)
     take_over = serializers.BooleanField(required=False, help_text="Take the name from another live session.")
     stay = Text(required=False, max_length=33, help_text="Take up this stay, if a restore lost it. Else refuse.")

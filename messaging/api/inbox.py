@@ -18,6 +18,7 @@ from messaging.lib.api.wire import to_json
 from messaging.models import Event
 from messaging.selectors.inbox import Inbox, Reader, inboxes
 from messaging.selectors.messages import present_messages, unread_mail_for_people
+from messaging.services.brake import engage_brake
 from messaging.services.deliveries import mark_delivered
 from messaging.services.statuses import confirm_receipt
 
@@ -25,11 +26,18 @@ from messaging.services.statuses import confirm_receipt
 class _InboxQuery(serializers.Serializer[Any]):
     wait = wait_field()
     cursor = serializers.IntegerField(default=0, min_value=0, max_value=limits.LARGEST_ID, help_text="From `next`.")
+    brake = serializers.BooleanField(
+        default=False, help_text="For what shows mail to a model unasked: leave out a loop that has gone on too long."
+    )
 
 
-def _fetch_inboxes(readers: list[Reader]) -> dict[Reader, bytes]:
-    found = inboxes(readers).items()
+def _fetch_inboxes(readers: list[Reader], *, brake: bool = False) -> dict[Reader, bytes]:
+    found = inboxes(readers, brake=brake).items()
     return {reader: to_json({"results": inbox.mail, "next": None}) for reader, inbox in found if not inbox.has_more}
+
+
+def _fetch_braked_inboxes(readers: list[Reader]) -> dict[Reader, bytes]:
+    return _fetch_inboxes(readers, brake=True)
 
 
 class InboxView(Endpoint):
@@ -37,13 +45,14 @@ class InboxView(Endpoint):
     def get(self, request: Request) -> Response:
         """The agent's undelivered mail, oldest first. It stays there until you post a receipt."""
         query, agent = self.query(_InboxQuery), self.caller.acting_agent()
-        reader = Reader(agent.pk, agent.device_id)
+        reader, brake = Reader(agent.pk, agent.device_id, agent.project_id), query["brake"] and engage_brake(agent)
         if query["wait"]:
             check_live(agent)
             wakeups.watch(request, wakeups.inbox_key(agent.pk))
-        inbox = inboxes([reader], after=query["cursor"]).get(reader, Inbox([], has_more=False))
+        inbox = inboxes([reader], after=query["cursor"], brake=brake).get(reader, Inbox([], has_more=False))
         if query["wait"] and not inbox.mail:
-            wakeups.hold(request, wakeups.Hold(query["wait"], None if query["cursor"] else _fetch_inboxes, reader))
+            fetch = _fetch_braked_inboxes if brake else _fetch_inboxes
+            wakeups.hold(request, wakeups.Hold(query["wait"], None if query["cursor"] else fetch, reader))
         more = next_url(request, inbox.mail[-1]["event_id"]) if inbox.has_more else None
         return Response({"results": inbox.mail, "next": more})
 

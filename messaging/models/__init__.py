@@ -4,6 +4,7 @@ from messaging.models.approvals import Approval
 from messaging.models.cursors import Cursor
 from messaging.models.events import ActorKind, Event, EventType, Thread
 from messaging.models.messages import Delivery, Intent, Message
+from messaging.models.projects import Project, ProjectKey
 from messaging.models.redaction import Fingerprint
 from messaging.models.stays import ServerIdentity, Share
 from messaging.models.transcripts import Exchange, Step, StepKind
@@ -23,6 +24,8 @@ __all__ = [
     "Intent",
     "Message",
     "OneTimeCode",
+    "Project",
+    "ProjectKey",
     "ServerIdentity",
     "Share",
     "Status",

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from messaging import limits
 from messaging.models.access import Device
+from messaging.models.projects import Project
 
 
 class Status(models.TextChoices):
@@ -29,6 +30,7 @@ class Agent(models.Model):
     tool = models.CharField(max_length=32, blank=True)
     directory = models.TextField(blank=True)
     branch = models.CharField(max_length=limits.BRANCH_LENGTH, blank=True)
+    project = models.ForeignKey(Project, models.PROTECT, null=True, blank=True, related_name="agents")
     session_id = models.CharField(max_length=128, blank=True)
     stay = models.CharField(max_length=33, blank=True, help_text="The id of its latest time on the bus.")
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
@@ -37,6 +39,9 @@ class Agent(models.Model):
     status_at = models.DateTimeField(default=timezone.now)
     status_expires_at = models.DateTimeField(null=True, blank=True, db_index=True)
     wakeable = models.BooleanField(default=True, help_text="Whether mail starts a turn while it is idle.")
+    has_brake = models.BooleanField(default=False, help_text="Whether hooks or a runner show it its mail.")
+    hops = models.PositiveIntegerField(default=0, help_text="Of the agents' mail that it was last shown.")
+    chain = models.BigIntegerField(null=True, blank=True, db_index=True, help_text="Of that mail.")
     muted = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     stopped_at = models.DateTimeField(null=True, blank=True)

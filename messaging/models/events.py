@@ -6,6 +6,7 @@ from django.utils import timezone
 from messaging import limits
 from messaging.models.access import Device
 from messaging.models.agents import Agent
+from messaging.models.projects import Project
 from messaging.models.transcripts import Exchange
 
 
@@ -54,6 +55,8 @@ class Event(models.Model):
     )
     device = models.ForeignKey(Device, models.PROTECT, null=True, blank=True, db_index=False, related_name="+")
     thread = models.ForeignKey(Thread, models.PROTECT, null=True, blank=True, db_index=False, related_name="events")
+    # Its agent's at the time. A message from no agent has its recipients', if they are all in one.
+    project = models.ForeignKey(Project, models.PROTECT, null=True, blank=True, db_index=False, related_name="events")
     status = models.CharField(max_length=10, blank=True, help_text="The new status, or what happened in a life event.")
     context = models.CharField(max_length=100, blank=True)
     detail = models.TextField(blank=True)
@@ -72,6 +75,10 @@ class Event(models.Model):
             models.Index(name="edits_by_agent", fields=["agent", "id"], condition=Q(is_edit=True)),
             _sparse_index("file_name", Q(is_edit=True)),
             _sparse_index("thread", Q(thread__isnull=False)),
+            _sparse_index("project", Q(project__isnull=False)),
+            models.Index(
+                name="events_by_project_and_type", fields=["project", "type", "id"], condition=Q(project__isnull=False)
+            ),
             _sparse_index("exchange", Q(exchange__isnull=False)),
             models.Index(name="events_by_status", fields=["status", "id"]),
             models.Index(name="events_by_context", fields=["context", "id"]),

@@ -63,12 +63,17 @@ class Delivery(models.Model):
     idle_notice_sent = models.BooleanField(default=False)
     stop_notice_sent = models.BooleanField(default=False)
     failure_notice_sent = models.BooleanField(default=False)
+    hops = models.PositiveIntegerField(default=0, db_default=0, help_text="How far along its chain it is.")
+    chain = models.BigIntegerField(null=True, blank=True, help_text="The first message of a run of agents' mail.")
+    paused = models.BooleanField(default=False, db_default=False, help_text="Whether the brake has stopped it.")
 
     class Meta:
         verbose_name_plural = "deliveries"
         indexes = [
             models.Index(name="deliveries_by_agent", fields=["agent", "message"]),
             models.Index(name="unread_mail", fields=["agent", "message", "queued"], condition=Q(queued=True)),
+            models.Index(name="deliveries_by_chain", fields=["chain"], condition=Q(chain__isnull=False)),
+            models.Index(name="paused_mail", fields=["agent", "chain"], condition=Q(paused=True, queued=True)),
             models.Index(
                 name="open_requests", fields=["agent", "message", "awaits_answer"], condition=Q(awaits_answer=True)
             ),
@@ -80,12 +85,14 @@ class Delivery(models.Model):
 
     @property
     def state(self) -> str:
-        return delivery_state(queued=self.queued, delivered=bool(self.delivered_at), answered=bool(self.answer_id))
+        return delivery_state(
+            queued=self.queued, delivered=bool(self.delivered_at), answered=bool(self.answer_id), paused=self.paused
+        )
 
 
-def delivery_state(*, queued: bool, delivered: bool, answered: bool) -> str:
+def delivery_state(*, queued: bool, delivered: bool, answered: bool, paused: bool) -> str:
     if answered:
         return "answered"
     if queued:
-        return "queued"
+        return "paused" if paused else "queued"
     return "delivered" if delivered else "withdrawn"

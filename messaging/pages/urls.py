@@ -1,6 +1,6 @@
 from django.urls import path
 
-from messaging.pages import actions, agents, approvals, changes, compose, events, messages, threads
+from messaging.pages import actions, agents, approvals, brake, changes, compose, events, messages, threads
 
 urlpatterns = [
     path("changes/", changes.changes, name="changes"),
@@ -17,6 +17,7 @@ urlpatterns = [
     path("compose/reach/", compose.reach, name="reach"),
     path("agents/", agents.agents, name="agents"),
     path("agents/<str:name>/", agents.agent, name="agent"),
+    path("agents/<str:name>/release/", brake.release, name="release"),
     path("agents/<str:name>/transcript/", agents.transcript, name="agent-transcript"),
     path("agents/<str:name>/transcript/<int:position>/", agents.exchange, name="transcript"),
     path("approvals/<str:id>/", approvals.approval, name="approval"),

@@ -99,7 +99,9 @@ def agents_to_present() -> QuerySet[Agent]:
     unread = (
         Delivery.objects.filter(agent=OuterRef("pk"), queued=True).values("agent").annotate(n=Count("*")).values("n")
     )
-    return Agent.objects.select_related("parent", "spawned_by").annotate(unread_count=Coalesce(Subquery(unread), 0))
+    return Agent.objects.select_related("parent", "spawned_by", "project").annotate(
+        unread_count=Coalesce(Subquery(unread), 0), paused_count=Coalesce(Subquery(unread.filter(paused=True)), 0)
+    )
 
 
 def present_agent(agent: Agent, caller: Caller) -> AgentJSON:
@@ -118,6 +120,8 @@ def present_agent(agent: Agent, caller: Caller) -> AgentJSON:
         "status_detail": agent.status_detail,
         "status_age_seconds": max(0, int((timezone.now() - agent.status_at).total_seconds())),
         "unread_count": agent.unread_count,  # type: ignore[attr-defined]
+        "paused_count": agent.paused_count,  # type: ignore[attr-defined]
+        "project": agent.project.name if agent.project else None,
         "tool": agent.tool,
         "directory": agent.directory,
         "branch": agent.branch,

@@ -41,6 +41,7 @@ _CLUES: dict[str, Callable[[Any], list[Clue]]] = {
     **{name: _as(name) for name in ("after", "before", "since", "until")},
     **dict.fromkeys(("context", "cmd", "file"), _in_text),
     "action": _as("status"),
+    "project": lambda name: [("project", name.lower())],
     "agent": _named("by"),
     "from": _named("by"),
     "mention": _named("to"),
@@ -55,6 +56,7 @@ class _Row(NamedTuple):
     intent: str | None
     reply_to: int | None
     status: str
+    project: str | None
     # The fields above are clues as they stand, under their own names.
     timestamp: Any
     actor: str
@@ -65,9 +67,9 @@ class _Row(NamedTuple):
 
 @Prepared
 def _traits(after: Any, last: Any) -> QuerySet[Event, Any]:
-    columns = ("id", "type", "thread__name", "message__intent", "message__reply_to", "status", "timestamp")
+    columns = ("id", "type", "thread__name", "message__intent", "message__reply_to", "status", "project__name")
     return Event.objects.filter(id__gt=after, id__lte=last).values_list(
-        *columns, "actor", "device", "context", "detail"
+        *columns, "timestamp", "actor", "device", "context", "detail"
     )
 
 
@@ -95,7 +97,7 @@ class Sieve:
         """Every query that matches an event above `after` and up to `last`, and maybe some others."""
         if not (rows := [_Row(*row) for row in _traits.rows(after, last)]):
             return set()
-        shown = {clue for row in rows for clue in zip(_Row._fields, row[:6], strict=False)}
+        shown = {clue for row in rows for clue in zip(_Row._fields, row[:7], strict=False)}
         shown |= _spellings("by", {(row.actor, row.device_id) for row in rows})
         if self._clues_by_kind["to"]:
             shown |= _spellings("to", {(name or BIGBOSS, device) for name, device in _addressees.rows(after, last)})

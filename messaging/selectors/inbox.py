@@ -16,6 +16,7 @@ _ROWS_PER_BATCH = 2000
 class Reader(NamedTuple):
     agent_id: int
     device_id: str
+    project_id: int | None = None
 
 
 class Inbox(NamedTuple):
@@ -23,19 +24,19 @@ class Inbox(NamedTuple):
     has_more: bool
 
 
-def _unread(*, after: Any = 0, **agents: Any) -> QuerySet[Delivery, Any]:
-    deliveries = Delivery.objects.filter(queued=True, message__gt=after, **agents)
+def _unread(*, after: Any, paused: Any, **agents: Any) -> QuerySet[Delivery, Any]:
+    deliveries = Delivery.objects.filter(queued=True, message__gt=after, paused__in=paused, **agents)
     return deliveries.order_by("agent", "message_id").values_list("agent", "message", "message__size")
 
 
 @Prepared
-def _unread_by_one(agent_id: Any, after: Any) -> QuerySet[Delivery, Any]:
-    return _unread(agent=agent_id, after=after)[: limits.PAGE_ROWS + 1]
+def _unread_by_one(agent_id: Any, after: Any, paused: Any) -> QuerySet[Delivery, Any]:
+    return _unread(agent=agent_id, after=after, paused=paused)[: limits.PAGE_ROWS + 1]
 
 
 @Prepared
-def _unread_by_many(agent_ids: Any, after: Any) -> QuerySet[Delivery, Any]:
-    return _unread(agent__in=agent_ids, after=after)[:_ROWS_PER_BATCH]
+def _unread_by_many(agent_ids: Any, after: Any, paused: Any) -> QuerySet[Delivery, Any]:
+    return _unread(agent__in=agent_ids, after=after, paused=paused)[:_ROWS_PER_BATCH]
 
 
 @Prepared
@@ -43,10 +44,11 @@ def _events(ids: Any) -> QuerySet[Event, Any]:
     return event_rows(Event.objects.filter(id__in=ids))
 
 
-def inboxes(readers: list[Reader], after: int = 0) -> dict[Reader, Inbox]:
+def inboxes(readers: list[Reader], after: int = 0, *, brake: bool = False) -> dict[Reader, Inbox]:
     """The first page of undelivered mail for each reader that has any. A broadcast wakes many readers at once."""
     agent_ids = [reader.agent_id for reader in readers]
-    unread = _unread_by_one.rows(agent_ids[0], after) if len(readers) == 1 else _unread_by_many.rows(agent_ids, after)
+    statement, who = (_unread_by_one, agent_ids[0]) if len(readers) == 1 else (_unread_by_many, agent_ids)
+    unread = statement.rows(who, after, [False] if brake else [False, True])
     if not unread:
         return {}
     pages: defaultdict[int, list[int]] = defaultdict(list)
@@ -61,9 +63,16 @@ def inboxes(readers: list[Reader], after: int = 0) -> dict[Reader, Inbox]:
     events = {row[0]: EventRow(*row) for row in _events.rows(list({pk for page in pages.values() for pk in page}))}
     return {
         reader: Inbox(
-            [present_message(events[pk], reader.device_id) for pk in pages[reader.agent_id] if pk in events],
+            [_mail(events[pk], reader) for pk in pages[reader.agent_id] if pk in events],
             reader.agent_id in has_more,
         )
         for reader in readers
         if reader.agent_id in pages
     }
+
+
+def _mail(event: EventRow, reader: Reader) -> MailJSON:
+    mail = present_message(event, reader.device_id)
+    if event.agent_name and event.project and event.project_id != reader.project_id:
+        mail["other_project"] = event.project
+    return mail

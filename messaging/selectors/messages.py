@@ -31,6 +31,8 @@ class EventRow(NamedTuple):
     agent_name: str | None
     username: str | None
     thread: str | None
+    project_id: int | None
+    project: str | None
     status: str
     context: str
     detail: str
@@ -47,7 +49,7 @@ class EventRow(NamedTuple):
 
 EVENT_COLUMNS = (
     *("id", "type", "timestamp", "actor", "actor_kind", "device", "agent__name", "user__username", "thread__name"),
-    *("status", "context", "detail", "data"),
+    *("project", "project__name", "status", "context", "detail", "data"),
     *(f"message__{column}" for column in EventRow._fields[EventRow._fields.index("intent") :]),
 )
 
@@ -122,7 +124,7 @@ def _bots_answered(events: list[EventRow]) -> dict[int, str]:
 @Prepared
 def _deliveries_of(message_ids: Any) -> QuerySet[Delivery, Any]:
     columns = ["message", "agent__name", "agent__device", "agent__status", "agent__status_detail"]
-    columns += ["queued", "delivered_at", "answer_id", "awaits_answer"]
+    columns += ["queued", "delivered_at", "answer_id", "awaits_answer", "paused"]
     return Delivery.objects.filter(message__in=message_ids).order_by("id").values_list(*columns)
 
 
@@ -131,10 +133,12 @@ def recipients_of(message_ids: Iterable[int], seen_from: str | None) -> dict[int
     remaining = iter(message_ids)
     while batch := list(islice(remaining, _IDS_PER_QUERY)):
         for row in _deliveries_of.rows(batch):
-            message_id, name, device_id, status, detail, queued, delivered_at, answer_id, awaits_answer = row
+            message_id, name, device_id, status, detail, queued, delivered_at, answer_id, awaits_answer, paused = row
             recipient: RecipientJSON = {
                 "name": address(name or BIGBOSS, device_id, seen_from),
-                "state": delivery_state(queued=queued, delivered=bool(delivered_at), answered=bool(answer_id)),
+                "state": delivery_state(
+                    queued=queued, delivered=bool(delivered_at), answered=bool(answer_id), paused=paused
+                ),
                 "delivered_at": delivered_at,
                 "answer_id": answer_id,
             }

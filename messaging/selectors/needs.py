@@ -12,6 +12,7 @@ from messaging.selectors.accounts import devices_of
 from messaging.selectors.agents import agents_to_present, present_agent
 from messaging.selectors.approvals import open_approvals, present_approval
 from messaging.selectors.messages import mail_for
+from messaging.selectors.paused import paused_loops
 from messaging.selectors.previews import message_previews
 
 _MOST_OF_A_KIND = 25
@@ -66,9 +67,13 @@ def _stuck_agents(caller: Caller, limit: int) -> Iterator[Need]:
         yield Need(agent.status, f"{agent.pk}-{agent.status_at:%Y%m%d%H%M%S%f}", facts)
 
 
+def _paused_loops(caller: Caller, limit: int) -> Iterator[Need]:
+    return (Need("paused", str(loop.chain), {"loop": loop}) for loop in paused_loops(caller, limit))
+
+
 def take_over_command(agent: Agent | None, name: str) -> str:
     """An agent names its own tool, and the reader may paste this into a shell."""
     return f"hcom {agent.tool if agent and _TOOL_NAME.fullmatch(agent.tool) else 'TOOL'} --take-over {name}"
 
 
-_KINDS = (_approvals, _requests, _stuck_agents)
+_KINDS = (_approvals, _requests, _stuck_agents, _paused_loops)

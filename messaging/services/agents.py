@@ -15,6 +15,7 @@ from messaging.services.approval_states import withdraw_all
 from messaging.services.log import append_events
 from messaging.services.names import clean_name, make_up_name, make_up_subagent_name
 from messaging.services.notices import tell_of_stop
+from messaging.services.projects import ProjectClues, screen_project, store_project
 from messaging.services.statuses import (
     DEFAULT_STATUS_SECONDS,
     follow_approvals,
@@ -23,6 +24,7 @@ from messaging.services.statuses import (
     store_status,
 )
 from messaging.services.stays import check_lost_stay, check_stay, new_stay
+from messaging.targets import answers_to_here
 
 
 def start_agent(
@@ -37,6 +39,8 @@ def start_agent(
     tool: str = "",
     directory: str = "",
     branch: str | None = None,
+    project: str | None = None,
+    repository: dict[str, str] | None = None,
     session_id: str = "",
     take_over: bool = False,
     stay: str = "",
@@ -45,6 +49,8 @@ def start_agent(
     if caller.user or caller.bot_name:
         raise Refused("forbidden", "Agents are started with a device's token.", status=403)
     place = screen_place(directory, branch)
+    # A subagent is in its parent's project wherever it runs, unless another is named.
+    clues = screen_project(project, None if parent else repository)
     with writing():
         parent_agent = controlled_agent(caller, parent) if parent else None
         tag = clean_name(tag.removesuffix("-"), "tag") if tag else ""
@@ -56,6 +62,9 @@ def start_agent(
             check_lost_stay(agent, stay)
         _check_may_start(caller, agent, parent_agent, session_id, take_over or bool(stay))
         is_new_life = agent.pk is None or agent.stopped_at is not None
+        _settle_project(agent, parent_agent, clues, session_id, is_free=is_new_life or take_over or bool(stay))
+        if is_new_life:
+            agent.has_brake, agent.hops, agent.chain = False, 0, None
         agent.tag, agent.parent = tag or agent.tag, parent_agent or agent.parent
         is_new_stay = bool(stay) or is_new_life or take_over or not agent.stay
         if is_new_stay:
@@ -85,9 +94,35 @@ def _choose_name(caller: Caller, name: str | None, tag: str, parent: Agent | Non
     return clean_name(f"{tag}-{name.removeprefix(f'{tag}-')}") if tag else name
 
 
+def _settle_project(
+    agent: Agent, parent: Agent | None, clues: ProjectClues | None, session_id: str, *, is_free: bool
+) -> None:
+    """With no clues it stays where it was. A live agent is moved only by its own session."""
+    if parent and not (clues and clues.name):
+        agent.project_id = parent.project_id
+    elif clues and clues.name:
+        project = store_project(clues)
+        if (
+            agent.project_id not in (None, project.pk)
+            and not is_free
+            and not (session_id and session_id == agent.session_id)
+        ):
+            raise Refused(
+                "name_taken",
+                f"{agent.name} is live in the project {agent.project}, and this is {project}.",
+                f"Choose another name, or first run `hcom stop {agent.name}`.",
+                409,
+            )
+        agent.project = project
+    elif clues and is_free:
+        agent.project = None
+
+
 def _check_may_start(caller: Caller, agent: Agent, parent: Agent | None, session_id: str, take_over: bool) -> None:
     if not caller.controls(agent):
         raise Refused("forbidden", "This token is for one agent, and cannot start another.", status=403)
+    if not agent.pk and not parent and answers_to_here(agent.name):
+        raise Refused("reserved_name", "The name and tag here are reserved: @here is the sender's project.")
     if parent and agent.pk and agent.parent_id != parent.pk:
         raise Refused("name_taken", f"{agent.name} exists already, and is not a subagent of {parent.name}.", status=409)
     if parent and parent.stopped_at:

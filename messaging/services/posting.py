@@ -19,19 +19,28 @@ def post_message(
     recipient_ids: Sequence[int | None],
     thread_id: int | None = None,
     known_failed: Collection[int] = (),
+    **event_fields: Any,
 ) -> Event:
     """Call inside `writing()`. The recipient None is the people. The sender hears of `known_failed` already."""
     agent_ids = [agent_id for agent_id in recipient_ids if agent_id]
-    event = author.event(EventType.MESSAGE, thread_id=thread_id)
+    event = author.event(EventType.MESSAGE, thread_id=thread_id, **event_fields)
     wake = [*map(inbox_key, agent_ids), *([replies_key(message.reply_to_id)] if message.reply_to_id else [])]
     append_events([event], wake)
     message.event_id = event.pk
     message.size = len(message.text.encode()) + len(message.bundle_summary.encode())
     insert([message])
     is_request = message.intent == Intent.REQUEST
+    hops, chain = (author.agent.hops + 1, author.agent.chain or event.pk) if author.agent else (0, None)
     insert(
         [
-            Delivery(message_id=event.pk, agent_id=pk, awaits_answer=is_request, failure_notice_sent=pk in known_failed)
+            Delivery(
+                message_id=event.pk,
+                agent_id=pk,
+                awaits_answer=is_request,
+                failure_notice_sent=pk in known_failed,
+                hops=hops,
+                chain=chain if pk else None,
+            )
             for pk in recipient_ids
         ]
     )

@@ -14,10 +14,11 @@ from messaging.lib.statements import Prepared
 from messaging.models import ActorKind, Agent, Delivery, Intent
 from messaging.selectors.agents import agents_called, suggest_agent
 from messaging.selectors.messages import bot_answered
+from messaging.selectors.projects import project_called
 from messaging.services.envelope import Parent
-from messaging.targets import Recipient, Target, match_target, parse_target
+from messaging.targets import Recipient, Target, answers_to_here, match_target, parse_target
 
-_COLUMNS = ("id", "name", "device", "status", "wakeable", "status_detail")
+_COLUMNS = ("id", "name", "device", "status", "wakeable", "status_detail", "project", "has_brake")
 
 
 @dataclass(slots=True)
@@ -27,6 +28,14 @@ class Audience:
     is_broadcast: bool = False
     # A bot has no inbox. It reads the replies to its own messages.
     bot: str | None = None
+    # The ids of the agents for whom the brake has stopped the message.
+    paused: set[int] = field(default_factory=set)
+
+    @property
+    def project_id(self) -> int | None:
+        """The project that all the agents are in, if there is one."""
+        projects = {agent.project_id for agent in self.agents}
+        return projects.pop() if len(projects) == 1 else None
 
     def recipient_ids(self) -> list[int | None]:
         return [*(agent.id for agent in self.agents), *([None] if self.includes_people else [])]
@@ -66,6 +75,8 @@ def choose_audience(
         audience = _named_audience(caller, author, to, bot)
     elif goes_to_thread:
         audience = Audience(_recipients(_live_members, thread_id), answers_people)
+        if author.own_agent and not parent and all(agent.id != author.own_agent.pk for agent in audience.agents):
+            _check_thread_is_not_foreign(author.own_agent, thread_id)
     elif parent and parent.is_by(author):
         # A follow-up to one's own message goes where that went.
         went_to_people = Delivery.objects.filter(message=parent.id, agent=None).exists()
@@ -82,6 +93,18 @@ def choose_audience(
     return audience
 
 
+def _check_thread_is_not_foreign(sender: Agent, thread_id: int | None) -> None:
+    """Two projects easily choose one name for a thread, such as `review`."""
+    projects = dict(Agent.objects.filter(threads=thread_id).values_list("project", "project__name").distinct())
+    if sender.project_id and projects and projects.keys().isdisjoint({sender.project_id, None}):
+        raise Refused(
+            "foreign_thread",
+            f"That thread belongs to the project {', '.join(sorted(projects.values()))}, "
+            f"and you are in {sender.project}. Nothing was sent.",
+            "Use another --thread, or name who should get it.",
+        )
+
+
 def _named_audience(caller: Caller, author: Author, to: list[str], bot: str | None) -> Audience:
     if len(to) > limits.TARGETS:
         raise Refused(
@@ -90,11 +113,14 @@ def _named_audience(caller: Caller, author: Author, to: list[str], bot: str | No
     targets = [parse_target(typed) for typed in to]
     agent_targets = [target for target in targets if target.form != "people"]
     # Every agent that a target can mean has the target's name within its own.
-    name_part = agent_targets[0].name if len(agent_targets) == 1 else ""
+    name_part = agent_targets[0].name if len(agent_targets) == 1 and agent_targets[0].form != "project" else ""
     live = _recipients(_live_with_name_part, name_part)
     agents: dict[int, Recipient] = {}
     includes_people = len(agent_targets) < len(targets)
     for target in agent_targets:
+        if target.form == "project":
+            agents.update((agent.id, agent) for agent in _in_project(target, author, live))
+            continue
         matched = match_target(target, live, caller.device_id)
         if not matched and _is_a_person(target):
             includes_people = True
@@ -109,8 +135,26 @@ def _named_audience(caller: Caller, author: Author, to: list[str], bot: str | No
     return Audience(
         list(agents.values()),
         includes_people=includes_people,
-        is_broadcast=any(target.form == "all" for target in targets),
+        is_broadcast=any(target.form in ("all", "project") for target in targets),
     )
+
+
+def _in_project(target: Target, author: Author, live: list[Recipient]) -> list[Recipient]:
+    """The agents with no project count as one, so that @here works outside git too."""
+    live = [agent for agent in live if target.device_id in (None, agent.device_id)]
+    if target.name:
+        if not (project := project_called(target.name)):
+            detail = f"There is no project {target.name[:80]!r}. Nothing was sent."
+            raise Refused("unknown_target", detail, "`hcom list` shows each agent's.")
+        return [agent for agent in live if agent.project_id == project.pk]
+    # Only an agent from before the word was reserved can have it for a name.
+    if namesake := next((agent for agent in live if answers_to_here(agent.name)), None):
+        hint = f"Write @={namesake.name} for the agent, or @here=PROJECT for a project."
+        raise Refused("ambiguous_target", f"{target.typed} could mean your project or {namesake.name}.", hint)
+    if not author.agent:
+        detail = f"{target.typed} is the sender's project, and you are in none. Nothing was sent."
+        raise Refused("no_project", detail, "Write @here=PROJECT, or @all.")
+    return [agent for agent in live if agent.project_id == author.agent.project_id]
 
 
 def _is_a_person(target: Target) -> bool:

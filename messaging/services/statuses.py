@@ -17,6 +17,7 @@ from messaging.secrets.transcripts import mask_command
 from messaging.selectors.agents import controlled_agent
 from messaging.selectors.approvals import open_approvals_of
 from messaging.services.approval_states import withdraw_all
+from messaging.services.brake import count_shown
 from messaging.services.deliveries import mark_delivered
 from messaging.services.log import append_events
 from messaging.services.notices import tell_of_failure, tell_of_idleness
@@ -100,6 +101,7 @@ def store_place(agent: Agent, directory: str, branch: str | None) -> None:
 def confirm_receipt(agent: Agent, event_ids: Sequence[int]) -> int:
     """The agent was shown these messages, so it is in a turn again."""
     with writing():
+        count_shown(agent, event_ids)
         count = mark_delivered(agent, event_ids)
         if count and (woken := Agent.objects.filter(pk=agent.pk, status__in=(*_IDLE, Status.FAILED)).first()):
             _change_status(woken, Status.ACTIVE, "mail", "", DEFAULT_STATUS_SECONDS)

@@ -49,6 +49,8 @@ def replace_agent(caller: Caller, name: str, stay: str, successor: dict[str, Any
         subscriptions = list(old.subscriptions.all())
         Delivery.objects.filter(agent__in=family, awaits_answer=True).update(stop_notice_sent=True)
         stop_agent(caller, old.name, TAKEN_OVER)
+        if old.project and not successor.get("project"):
+            successor = {**successor, "project": old.project.name}
         new = start_agent(caller, **successor)
         if new != old:
             Agent.objects.filter(pk=old.pk).update(status_context=TAKEN_OVER, status_detail=TAKEN_OVER_BY + new.name)

@@ -8,6 +8,7 @@ from messaging.models import Agent
 from messaging.models.stays import Share
 from messaging.redaction.withholding import withhold
 from messaging.secrets.transcripts import mask_entry
+from messaging.services.brake import note_edit
 from messaging.services.collisions import warn_of_collisions
 from messaging.services.exchanges import Entry, store_exchanges, store_steps
 from messaging.services.log import append_events
@@ -28,5 +29,7 @@ def store_entries(caller: Caller, agent: Agent, entries: list[Entry], share: str
         wake_on_commit([transcript_key(agent.pk)])
         if events:
             append_events(events)
-            warn_of_collisions(agent, [event for event in events if event.is_edit])
+        if edits := [event for event in events if event.is_edit]:
+            warn_of_collisions(agent, edits)
+            note_edit(agent)
     return {"masked": masked + withheld, "outlived_agent": False}

@@ -2,9 +2,10 @@
 
 from django import template
 
-from hcom_cli.shared.text.agents import detail_text, place_text, waking_text
+from hcom_cli.shared.text.agents import agents_by_project, detail_text, place_text, waking_text
 
 register = template.Library()
+register.filter("agents_by_project", agents_by_project)
 register.filter("agent_detail", detail_text)
 register.filter("agent_place", place_text)
 register.filter("agent_waking", waking_text)

@@ -7,7 +7,7 @@ from messaging.services.subscriptions import events_matching
 
 
 def test_the_sieve_never_rules_out_a_query_that_matches(device, other_device, nova):
-    tagged, far = device.start("luna", tag="api-v2"), other_device.start("nova")
+    tagged, far = device.start("luna", tag="api-v2", project="shop"), other_device.start("nova")
     asked = tagged.send(f"@nova:{far.device_id} @bigboss", intent="request", thread="Review")["event_id"]
     far.send(f"@api-v2-luna:{device.device_id}", reply_to=asked, intent="ack")
     device.send(f"@nova:{device.device_id}", **{"from": "CI.bot"})
@@ -24,6 +24,7 @@ def test_the_sieve_never_rules_out_a_query_that_matches(device, other_device, no
         **dict.fromkeys(("since", "until"), times),
         "type": ["Message", "status", "life"],
         "thread": ["Review", " Review ", "other"],
+        "project": ["shop", " SHOP", "other"],
         "intent": ["request", "ACK", "inform"],
         "status": ["blocked", "active", "stopped"],
         "action": ["started", "stopped"],

@@ -74,6 +74,7 @@ def run_git(
     feed: bytes = b"",
     success: Collection[int] = (0, 1),
     variables: Mapping[str, str] | None = None,
+    seconds: float | None = None,
 ) -> bytes:
     """Git's output. Its exit code 1 means "none" or "different" for every command that only looks."""
     # Inside a git hook these name the hook's repository, whatever folder we ask about.
@@ -81,7 +82,9 @@ def run_git(
     environment = {name: value for name, value in os.environ.items() if name not in inherited} | dict(variables or {})
     command = ["git", "--no-optional-locks", *(word for setting in _SETTINGS for word in ("-c", setting)), *arguments]
     try:
-        done = subprocess.run(command, cwd=folder, env=environment, input=feed, capture_output=True, check=False)
+        done = subprocess.run(
+            command, cwd=folder, env=environment, input=feed, capture_output=True, check=False, timeout=seconds
+        )
     except FileNotFoundError:
         raise CliError("This needs git, which is not installed.") from None
     if done.returncode not in success:

@@ -51,7 +51,7 @@ def _request_line(request: MessageJSON, who: str) -> str:
 def receipts(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "receipts",
-        "Show a whole message, and each recipient's state: queued, delivered, answered or withdrawn.",
+        "Show a whole message, and each recipient's state: queued, paused, delivered, answered or withdrawn.",
         ["hcom receipts 42"],
     )
     parser.add_argument("id", type=event_id, metavar="ID", help="the message's event id")

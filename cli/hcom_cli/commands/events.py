@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, count, event_id, id_or_time, seconds
 from hcom_cli.client import JSON, Client
+from hcom_cli.commands.project_flags import add_project_flags, chosen_project
 from hcom_cli.mail import polls
 from hcom_cli.output import print_json, tell_of_masking
 from hcom_cli.shared.limits import LARGEST_PAGE_ROWS
@@ -41,10 +42,13 @@ def _add_filters(parser: Parser) -> None:
         group.add_argument(f"--{name}", action="append", default=[], metavar="X", help=summary)
     group.add_argument("--idle", metavar="NAME", help="short for --agent NAME --status listening")
     group.add_argument("--blocked", metavar="NAME", help="short for --agent NAME --status blocked")
+    add_project_flags(parser)
 
 
-def _filters(args: Namespace) -> dict[str, list[str]]:
+def _filters(client: Client, args: Namespace) -> dict[str, list[str]]:
     filters = {name: list(getattr(args, name)) for name in _FILTERS}
+    if project := chosen_project(client, args):
+        filters["project"] = [project]
     for agent, status in ((args.idle, "listening"), (args.blocked, "blocked")):
         if agent:
             filters["agent"].append(agent)
@@ -88,11 +92,11 @@ def read_log(argv: list[str], name: str | None) -> int:
     args = parser.read(argv)
     if args.follow and args.wait is not None:
         parser.error("--wait and --follow exclude each other")
-    query: JSON = {**_filters(args), "id": args.id}
+    client = client_for(name)
+    query: JSON = {**_filters(client, args), "id": args.id}
     for bound, by_id, by_time in ((args.after, "after", "since"), (args.before, "before", "until")):
         if bound is not None:
             query[by_id if isinstance(bound, int) else by_time] = bound
-    client = client_for(name)
     if _may_match_transcripts(query):
         agents = query.get("agent")
         tell_of_masking(upload_transcripts(client, *agents) if agents else upload_all_transcripts(client))
@@ -152,7 +156,8 @@ def subscribe(argv: list[str], name: str | None) -> None:
     parser.flag("--once", help="end it after the first notice")
     _add_filters(parser)
     args = parser.read(argv)
-    subscription = client_for(name).subscribe(_filters(args), once=args.once)
+    client = client_for(name)
+    subscription = client.subscribe(_filters(client, args), once=args.once)
     print(f"Subscription {subscription['id']} created")
 
 

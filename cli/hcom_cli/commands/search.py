@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, count
+from hcom_cli.commands.project_flags import add_project_flags, chosen_project
 from hcom_cli.output import print_json, tell, tell_of_masking
 from hcom_cli.shared.text.terminal import age_text, safe_line, safe_text
 from hcom_cli.transcripts.upload import upload_all_transcripts, upload_transcripts
@@ -43,13 +44,14 @@ def search_transcripts(argv: list[str], name: str | None) -> None:
 def _search(parser: Parser, argv: list[str], name: str | None) -> None:
     parser.add_argument("words", nargs="+", metavar="WORD", help="punctuation is not an operator")
     parser.add_argument("--agent", metavar="NAME", help="only what this agent or person wrote")
+    add_project_flags(parser)
     parser.add_argument("--limit", type=count, default=_DEFAULT_LIMIT, metavar="N", help="how many (20)")
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
     client = client_for(name)
     if not args.thread and (not args.type or "transcript" in args.type):
         tell_of_masking(upload_transcripts(client, args.agent) if args.agent else upload_all_transcripts(client))
-    filters = {"type": args.type, "agent": args.agent, "thread": args.thread}
+    filters = {"type": args.type, "agent": args.agent, "thread": args.thread, "project": chosen_project(client, args)}
     found = client.search(" ".join(args.words), limit=min(args.limit, _LARGEST_PAGE), **filters)
     hits = list(islice(found, args.limit))
     if args.json:

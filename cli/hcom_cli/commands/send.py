@@ -10,6 +10,7 @@ from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, seconds
 from hcom_cli.client import JSON, Client, message_body
 from hcom_cli.commands.bundle_flags import add_bundle_flags, has_bundle_flags
+from hcom_cli.commands.project_flags import with_here_named
 from hcom_cli.errors import CliError
 from hcom_cli.mail import print_reply, printer, show_then_confirm
 from hcom_cli.output import print_json, tell
@@ -80,6 +81,7 @@ def main(argv: list[str], name: str | None) -> None:
         keep_secrets=args.keep_secrets,
     )
     client = client_for(name)
+    message["to"] = with_here_named(client, targets)
     sent: SentJSON
     if has_bundle_flags(args):
         from hcom_cli.bundles.inline import send_with_bundle

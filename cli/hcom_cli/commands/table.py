@@ -82,6 +82,7 @@ COMMANDS: dict[str, Command] = {
     "handoff": Command("handoff:main", "bundle your latest work and send it as a request", acts=True),
     "start": Command("agents:start", "become an agent"),
     "stop": Command("agents:stop", "stop agents; their mail is kept", acts=True),
+    "release": Command("release:main", "let a paused loop of agents go on", acts=True),
     "list": Command("agents:list_agents", "who is here"),
     "watch": Command("watch:main", "follow an agent's work as it happens"),
     "whoami": Command("agents:whoami", "which agent this command acts as", acts=True),

@@ -19,8 +19,10 @@ CASES = {
     "_addressees": lambda s: [(0, s.reply), (s.reply, s.reply)],
     "_agent_named": lambda s: [(s.device, "luna"), (s.device, "nobody")],
     "_count_in_thread": lambda s: [(s.thread, s.request, THEN), (0, s.request, THEN)],
+    "_counting": lambda s: [([s.luna, s.nova, 0],), ([],)],
     "_deliveries_of": lambda s: [([s.request, s.reply, 0],), ([],)],
     "_events": lambda s: [([s.request, s.reply, 0],), ([s.reply],), ([],)],
+    "_furthest_unread": lambda s: [(s.nova, [s.request, s.reply]), (s.nova, [])],
     "_last_event": lambda s: [()],
     "_live_agent": lambda s: [(s.luna,), (None,)],
     "_live_agents_named": lambda s: [("luna",), ("kira",)],
@@ -30,12 +32,13 @@ CASES = {
     "_oldest_allowed_send": lambda s: [("luna", s.device), ("luna", None)],
     "_parent": lambda s: [(s.request,), (0,)],
     "_record": lambda s: [("key",), ("other",)],
+    "_set_count": lambda s: [(s.nova, 3, s.request), (0, 3, s.request)],
     "_subscriptions_stamp": lambda s: [()],
     "_text_fingerprints": lambda s: [(s.luna,), (0,)],
     "_thread": lambda s: [("review",), ("other",)],
     "_traits": lambda s: [(0, s.reply), (s.reply, s.reply)],
-    "_unread_by_many": lambda s: [([s.luna, s.nova, 0], 0), ([s.luna, s.nova], s.request)],
-    "_unread_by_one": lambda s: [(s.nova, 0), (s.nova, s.request)],
+    "_unread_by_many": lambda s: [([s.luna, s.nova, 0], 0, [False]), ([s.luna, s.nova], s.request, [False, True])],
+    "_unread_by_one": lambda s: [(s.nova, 0, [False]), (s.nova, s.request, [False, True])],
     "valid_token": lambda s: [(s.digest,), ("wrong",)],
 }
 
@@ -56,6 +59,7 @@ def store(luna, nova, kira):
     nova.post("subscriptions/", {"filters": {"type": ["life"]}})
     request = luna.send("@nova @bigboss", intent="request", thread="review")["event_id"]
     reply = nova.send("@luna", reply_to=request)["event_id"]
+    Agent.objects.filter(name="luna").update(hops=2, chain=request)
     IdempotencyRecord.objects.create(key="key", fingerprint="print", answer={"é": [1, None]})
     Fingerprint.objects.create(form=Fingerprint.Form.EXACT, digest="digest", length=9)
     return SimpleNamespace(

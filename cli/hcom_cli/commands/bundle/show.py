@@ -2,6 +2,7 @@ from hcom_cli.acting import client_for
 from hcom_cli.arguments import Parser, count
 from hcom_cli.bundles.api import Bundles
 from hcom_cli.bundles.views import chain_text, list_text, show_text
+from hcom_cli.commands.project_flags import add_project_flags, chosen_project
 from hcom_cli.output import print_json
 
 
@@ -15,9 +16,12 @@ def list_bundles(argv: list[str], name: str | None) -> None:
     parser = Parser("bundle list", "Recent bundles, newest first.", ["hcom bundle list --last 10 --by luna"])
     parser.add_argument("--last", type=count, default=20, metavar="N", help="how many (20)")
     parser.add_argument("--by", metavar="NAME", help="only this author's")
+    parser.add_argument("--file", action="append", metavar="PATH", help="only those that hold or change this file")
+    add_project_flags(parser)
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)
-    bundles = Bundles(client_for(name)).recent(args.last, agent=args.by)
+    client = client_for(name)
+    bundles = Bundles(client).recent(args.last, agent=args.by, file=args.file, project=chosen_project(client, args))
     if args.json:
         # Scripts that were written for the original hcom read these two keys.
         print_json([{"id": one["event_id"], "events": one["refs"]["events"], **one} for one in bundles])

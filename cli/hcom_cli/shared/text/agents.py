@@ -37,12 +37,31 @@ def agents_text(agents: Sequence[AgentJSON], *, verbose: bool = False) -> str:
         return "No agents. `hcom start` starts one."
     names = [f"{one['address']} +{one['unread_count']}" if one["unread_count"] else one["address"] for one in agents]
     width = max(map(len, names))
-    lines = []
+    lines: dict[str | None, list[str]] = {project: [] for project, _ in agents_by_project(agents)}
     for name, agent in zip(names, agents, strict=True):
         facts = [_doing_text(agent, verbose), agent["tool"], place_text(agent, whole=verbose), waking_text(agent)]
+        facts.append(paused_text(agent))
         facts.append("muted" if agent["muted"] else "")
-        lines.append(f"{status_icon(agent['status'])} {name:<{width}}  {safe_line(', '.join(filter(None, facts)))}")
-    return "\n".join(lines)
+        lines[agent.get("project")].append(
+            f"{status_icon(agent['status'])} {name:<{width}}  {safe_line(', '.join(filter(None, facts)))}"
+        )
+    if len(lines) > 1:
+        for project, group in lines.items():
+            group.insert(0, f"Project {safe_line(project)}:" if project else "No project:")
+    return "\n".join(line for group in lines.values() for line in group)
+
+
+def agents_by_project(agents: Sequence[AgentJSON]) -> list[tuple[str | None, list[AgentJSON]]]:
+    """By the projects' names, and those with none last. An older server knows no projects."""
+    groups: dict[str | None, list[AgentJSON]] = {}
+    for agent in agents:
+        groups.setdefault(agent.get("project"), []).append(agent)
+    return sorted(groups.items(), key=lambda group: (not group[0], group[0]))
+
+
+def paused_text(agent: AgentJSON) -> str:
+    count = agent.get("paused_count")
+    return f"{count} paused in a loop (`hcom release {agent['address']}`)" if count else ""
 
 
 def _doing_text(agent: AgentJSON, whole: bool) -> str:

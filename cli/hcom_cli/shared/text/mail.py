@@ -19,6 +19,8 @@ _OLD_SECONDS = 300
 def mail_header(mail: MailJSON, reader: str | None = None) -> str:
     label = f"{mail['intent']}:{mail['thread']}" if mail["thread"] else mail["intent"]
     kind = f"{mail['sender_kind']}, via {mail['via']}" if mail["via"] else mail["sender_kind"]
+    if project := mail.get("other_project"):
+        kind += f", in project {project}"
     parts = [f"[{label} #{mail['event_id']}] {mail['from']} ({kind})"]
     if reader:
         parts.append(f" -> {reader}")
@@ -55,12 +57,17 @@ def masked_text(sent: SentJSON, remedy: str = "use --keep-secrets") -> str | Non
 
 
 def delay_text(sent: SentJSON) -> str | None:
-    """Names the recipients that have failed, and those that the mail will not wake."""
+    """Names the recipients that have failed, and those that the mail will not wake or is paused for."""
     lines = [failure_text(one["name"], one["failure"]) for one in sent["recipients"] if "failure" in one]
     if len(lines) > _MOST_NAMED:
         lines[_MOST_NAMED:] = [f"{len(lines) - _MOST_NAMED} more have failed: see `hcom list`."]
     if names := [one["name"] for one in sent["recipients"] if one["waits_for_turn"]]:
         lines.append(f"Nothing wakes {safe_line(', '.join(names), 200)} now: the mail waits for the next turn.")
+    if names := [one["name"] for one in sent["recipients"] if one.get("paused")]:
+        lines.append(
+            f"Paused: this exchange between agents has gone on too long without a person. The message is kept for "
+            f"{safe_line(', '.join(names), 200)} until one releases it. @bigboss has been told. Do not send it again."
+        )
     return "\n".join(lines) or None
 
 

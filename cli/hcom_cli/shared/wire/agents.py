@@ -17,6 +17,9 @@ class AgentJSON(TypedDict):
     status_detail: str
     status_age_seconds: int
     unread_count: int
+    # How much of the unread mail the brake has paused.
+    paused_count: int
+    project: str | None
     tool: str
     directory: str
     branch: str

@@ -19,6 +19,8 @@ class MailJSON(_Sender):
     bundle_id: str | None
     retracted: bool
     redacted: bool
+    # In an inbox: the sender's project, if it is not the reader's.
+    other_project: NotRequired[str]
 
 
 class RecipientJSON(TypedDict):
@@ -41,6 +43,8 @@ class ReachJSON(TypedDict):
     waits_for_turn: bool
     # Why its last turn failed, if its status is `failed`.
     failure: NotRequired[str]
+    # True if the brake has paused the message for this recipient.
+    paused: NotRequired[bool]
 
 
 class SentJSON(TypedDict):

@@ -1,0 +1,5 @@
+from typing import TypedDict
+
+
+class ProjectJSON(TypedDict):
+    name: str
