@@ -78,7 +78,7 @@ def test_mail_waits_while_a_side_chat_is_open(desk):
     terminal.press("C-c")
     terminal.wait_for_text("Archive")
     terminal.press("Right")
-    terminal.press("Enter")
+    terminal.submit("")
     terminal.wait_for_text("Woke on screen")
     assert "A side question" not in desk.model.request_with("waiting-note")
 
@@ -94,7 +94,7 @@ def test_a_resumed_thread_is_its_agent_before_any_prompt_and_no_other_agent_appe
         terminal = desk.open(SCRIPTS / "hcom", "codex", "resume", *choice)
         if not choice:
             terminal.wait_for_text("ago")
-            terminal.press("Enter")
+            terminal.submit("")
         wait_until_wakeable(desk)
         desk.wait_for_status("nova", "listening")
     desk.send("nova", "welcome-note")

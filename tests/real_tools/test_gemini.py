@@ -80,7 +80,7 @@ def test_the_agent_keeps_its_name_and_primer_through_clear_resume_and_compressio
     terminal.submit("/resume")
     terminal.wait_for_text("The first job")
     terminal.press("Down")
-    terminal.press("Enter")
+    terminal.submit("")
     terminal.wait_for_text("Did: The first job")
     desk.send("luna", "resumed-note")
     assert "resumed-note" in take_turn(desk, terminal, "The third job")
@@ -110,9 +110,7 @@ def test_the_status_gives_a_command_a_question_and_a_rate_limit(desk):
 
     desk.send("luna", "limited-note")
     terminal.submit("Hit the limit")
-    terminal.wait_for_text("Keep trying")
-    terminal.press("Down")
-    terminal.press("Enter")
+    GEMINI.give_up_at_limit(terminal)
     wait_for_detail(desk, "failed", "rate limit")
     assert desk.agents()["luna"]["unread_count"] == 1
 
@@ -124,3 +122,14 @@ def test_a_launch_with_a_long_handoff_starts_on_all_of_it(desk):
     launch(desk, "--bundle", bundle)
     request = desk.wait_for_model(HANDOFF_PROMPT)
     assert steps in request and request.count("You are luna on hcom") == 1
+
+
+def test_a_subagent_calls_the_mcp_server_under_its_own_name(desk):
+    def report(text):
+        return Reply(tool="mcp_hcom_send", arguments={"to": ["@bigboss"], "text": text})
+
+    finish = Reply(tool="complete_task", arguments={"result": {"response": "Done"}})
+    desk.model.on("Do the small task", report("Part"), finish)
+    desk.model.on("Delegate", GEMINI.subagent("Do the small task"), report("Whole"))
+    desk.launch_headless(GEMINI, "Delegate", "--as", "luna")
+    assert [(one["from"], one["text"]) for one in desk.messages()] == [("luna_generalist_1", "Part"), ("luna", "Whole")]
