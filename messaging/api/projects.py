@@ -12,7 +12,7 @@ from messaging.services.projects import find_project, screen_repository
 class RepositoryBody(Body):
     name = serializers.CharField(max_length=255, help_text="The last part of its address, or its folder's name.")
     origin = serializers.RegexField(r"^[0-9a-f]{64}\Z", required=False, help_text="A hash of its address.")
-    root = serializers.RegexField(r"^[0-9a-f]{40,64}\Z", required=False, help_text="The id of its first commit.")
+    root = serializers.RegexField(r"^[0-9a-f]{40,64}\Z", required=False, help_text="The id of its first commit.")  # type: ignore[assignment]
 
 
 class ProjectOfRepository(Endpoint):

@@ -74,7 +74,7 @@ def _goes_round(sender: Agent, recipient_ids: list[int]) -> bool:
     # Under a low limit, a ring of three has had fewer turns by the time that it is reached.
     enough = min(_TURNS_OF_A_LOOP, settings.HCOM_MAX_HOPS // 3)
     copies = Delivery.objects.filter(chain=sender.chain).values_list("message__event__agent")
-    turns = dict(copies.annotate(Count("hops", distinct=True)))
+    turns: dict[int, int] = dict(copies.annotate(Count("hops", distinct=True)))
     return min(turns.get(sender.pk, 0), max(turns.get(pk, 0) for pk in recipient_ids)) >= enough
 
 

@@ -84,7 +84,11 @@ def _activity(agent: Agent, step: Step, when: datetime, *, ran: bool, edited: It
     facts += [
         {"detail": path, "is_edit": True, "file_name": path.rpartition("/")[2][:255]} for path in dict.fromkeys(edited)
     ]
-    shared = {"status": Status.ACTIVE, "context": f"tool:{step.tool}"[:100], "exchange_id": step.exchange_id}
+    shared: dict[str, Any] = {
+        "status": Status.ACTIVE,
+        "context": f"tool:{step.tool}"[:100],
+        "exchange_id": step.exchange_id,
+    }
     return [Author.of_agent(agent).event(EventType.STATUS, timestamp=when, **shared, **fact) for fact in facts]
 
 
