@@ -66,10 +66,11 @@ def test_its_hooks_serve_a_session_that_stays_open_and_a_new_one(old_server, tmp
 
             assert "Sent before" in before.fire(hooks, prompt)
             with Session(server, tool, "nova") as after:
-                assert "nova" in after.fire(hooks, "SessionStart")
+                assert "nova" in after.fire(hooks, "SessionStart") + after.fire(hooks, prompt)
                 server.client().send("Sent after", ["@luna", "@nova"])
                 for session in (before, after):
                     assert "Sent after" in session.fire(hooks, turn_end)
+                    assert session.fire(hooks, turn_end) == ""
                     assert server.client(session.name).inbox() == []
         eventually(lambda: server.client().agents() == [])
 

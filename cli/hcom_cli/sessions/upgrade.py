@@ -20,6 +20,8 @@ def adopt(record: SessionRecord, session_id: str) -> None:
         raise CliError(f"This session is not {record.name} here.", code=bus.OTHER_SERVER)
     record.stay = stay_of(server.post("agents/", {"name": record.name, "tool": record.tool, "session_id": session_id}))
     record.started, record.reported, record.shares_past, record.transcript = True, False, False, ""
+    # That release gave the primer at the session's start, and recorded neither that nor the MCP server.
+    record.primed_for, record.has_mcp = session_id, record.launched and record.adapter.launches_with_mcp
     bind(session_id, record.name, record.stay)
 
 
