@@ -18,6 +18,7 @@ from messaging.models import Event, EventType, Intent, Message, Status, Thread
 from messaging.models.agents import failure_of
 from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import Masked, mask_typed
+from messaging.services.brake import hear_person, is_persons_word, pause_if_looping
 from messaging.services.deliveries import mark_delivered, record_answer
 from messaging.services.envelope import check_envelope, parse_intent
 from messaging.services.posting import post_message
@@ -59,7 +60,13 @@ def send_message(
             thread_id = Thread.objects.create(name=thread).pk
         message.reply_to_id, message.is_broadcast = parent.id if parent else None, audience.is_broadcast
         failed = {agent.id for agent in audience.agents if agent.status == Status.FAILED}
-        event = post_message(author, message, audience.recipient_ids(), thread_id, known_failed=failed)
+        event = post_message(
+            author, message, audience.recipient_ids(), thread_id, failed, project_id=audience.project_id
+        )
+        if author.agent:
+            audience.paused = pause_if_looping(author.agent, event, audience.agents)
+        elif is_persons_word(caller, author, alias):
+            hear_person([agent.id for agent in audience.agents])
         if parent and parent.intent == Intent.REQUEST:
             record_answer(author, request_id=parent.id, answer_id=event.pk)
         if parent and author.speaks_for_people:
@@ -115,7 +122,7 @@ def _report(message: Message, audience: Audience, seen_from: str) -> SentJSON:
 
 
 def reach_of(audience: Audience, seen_from: str) -> list[ReachJSON]:
-    reach = [_reach(agent, seen_from) for agent in audience.agents]
+    reach = [_reach(agent, seen_from, agent.id in audience.paused) for agent in audience.agents]
     if audience.includes_people:
         reach.append({"name": BIGBOSS, "status": "people", "waits_for_turn": False})
     if audience.bot:
@@ -123,7 +130,7 @@ def reach_of(audience: Audience, seen_from: str) -> list[ReachJSON]:
     return reach
 
 
-def _reach(agent: Recipient, seen_from: str) -> ReachJSON:
+def _reach(agent: Recipient, seen_from: str, is_paused: bool) -> ReachJSON:
     is_at_rest = agent.status in (Status.LISTENING, Status.FAILED, Status.BLOCKED)
     reach: ReachJSON = {
         "name": address(agent.name, agent.device_id, seen_from),
@@ -132,4 +139,6 @@ def _reach(agent: Recipient, seen_from: str) -> ReachJSON:
     }
     if failure := failure_of(agent.status, agent.status_detail):
         reach["failure"] = failure
+    if is_paused:
+        reach["paused"] = True
     return reach

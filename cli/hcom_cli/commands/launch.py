@@ -20,6 +20,7 @@ from hcom_cli.hooks import install
 from hcom_cli.hooks.primer import HANDOFF_PROMPT
 from hcom_cli.mcp_server.sdk import check_mcp_is_installed
 from hcom_cli.output import tell
+from hcom_cli.projects import PROJECT_VARIABLE, project_fields
 from hcom_cli.sessions import bus, leaving
 from hcom_cli.sessions.bindings import LAUNCH_VARIABLE
 from hcom_cli.sessions.briefing import Briefing, briefing_from, folder_of
@@ -33,7 +34,7 @@ from hcom_cli.tools.adapter import Adapter
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.agents import AgentJSON
 
-OUR_OPTIONS = ("--as", "--tag", "--bundle", "--take-over")
+OUR_OPTIONS = ("--as", "--tag", "--project", "--bundle", "--take-over")
 OUR_FLAGS = ("--take-over-last", "-h", "--help")
 
 
@@ -53,6 +54,9 @@ def main(tool_name: str, argv: list[str]) -> int:
         check_mcp_is_installed(tool.name)
     arguments = tool.launch_arguments(theirs, has_handoff=args.bundle is not None or args.takes_over)
     ensure_server()
+    if args.project:
+        # The session's hooks, and the workers that it spawns, go by this.
+        os.environ[PROJECT_VARIABLE] = args.project
     client = Client()
     briefing = None if args.bundle is None else briefing_from(Bundles(client), args.bundle)
     if install.install(tool):
@@ -107,10 +111,11 @@ def _read(tool: Adapter, argv: list[str]) -> tuple[Namespace, list[str]]:
             f"hcom {tool.name} --take-over luna",
             f"hcom {tool.name} -- --help",
         ],
-        usage=f"[--as NAME] [--tag TAG] [--bundle ID | --take-over NAME] [{tool.name}'s own arguments]",
+        usage="[--as NAME] [--tag TAG] [--project NAME] [--bundle ID | --take-over NAME] [its own arguments]",
     )
     parser.add_argument("--as", dest="wanted", metavar="NAME", help="letters, digits, - and _; else one is made up")
     parser.add_argument("--tag", help="a prefix for the name: api gives api-luna")
+    parser.add_argument("--project", metavar="NAME", help="else HCOM_PROJECT, or this folder's git repository")
     handoff = parser.add_mutually_exclusive_group()
     handoff.add_argument("--bundle", metavar="ID", help="start with this handoff in its context")
     handoff.add_argument("--take-over", metavar="NAME", help="stop this agent, and go on with its work and its mail")
@@ -163,7 +168,8 @@ def _take_over(client: Client, record: SessionRecord, args: Namespace) -> Briefi
 
 
 def _start_fields(record: SessionRecord, args: Namespace) -> JSON:
-    return {"tag": args.tag, "tool": record.tool, "directory": record.directory, "session_id": record.name}
+    fields = {"tag": args.tag, "tool": record.tool, "directory": record.directory, "session_id": record.name}
+    return fields | project_fields(Path.cwd())
 
 
 def _adopt(record: SessionRecord, agent: AgentJSON) -> None:

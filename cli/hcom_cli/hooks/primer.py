@@ -23,7 +23,8 @@ EOF
   hcom bundle prepare                        or see what there is, and choose:
   hcom send @nova --title T --description D --files a.py,b.py --transcript 3-5:full -- Over to you
   hcom bundle cat BUNDLE_ID                  read a handoff
-Targets: @name, @tag- (a group), @all, @bigboss (the people). Add --thread NAME to group messages. More: hcom --help"""
+Targets: @name, @tag- (a group), @here (your project), @bigboss (the people).
+Add --thread NAME to group messages. More: hcom --help"""
 
 MCP_TOOLS = """\
 Use the tools of the hcom MCP server. Unlike the hcom command, they need no approval and work in a sandbox:
@@ -33,7 +34,7 @@ Use the tools of the hcom MCP server. Unlike the hcom command, they need no appr
   prepare, create_bundle   or see what there is, choose, and give the bundle's id to send
   read_bundle     read a handoff (in place of `hcom bundle cat`); apply_bundle rebuilds its changes here
   inbox           mail that has not been shown yet, and the next page of a long message
-Targets: @name, @tag- (a group), @all, @bigboss (the people)."""
+Targets: @name, @tag- (a group), @here (your project), @bigboss (the people)."""
 
 
 def primer(name: str, *, hooked: bool = True, mcp: bool = False) -> str:

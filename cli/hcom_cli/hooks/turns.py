@@ -25,6 +25,9 @@ def follow(event: Event, record: SessionRecord) -> None:
         bus.report(record)
     # Before the status: on going idle, the server tells those whose requests were read and not answered.
     receipts.send(record)
+    # After the receipts, which would bring back the count of hops that this clears.
+    if event.moment == "prompt" and event.tool.is_typed(event.text("prompt")):
+        bus.client(record, record.name).post("inbox/prompted/")
     if event.moment == "turn_end" and record.streak < LONGEST_STREAK and deliver(event, record, record.name):
         record.streak += 1
         record.set_status("active", "mail")

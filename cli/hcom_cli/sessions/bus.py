@@ -16,6 +16,7 @@ from hcom_cli.sessions.stays import server_id, server_of, stay_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hcom_cli.client import Client
+    from hcom_cli.shared.wire.agents import AgentJSON
 
 ANSWER_SECONDS = 2
 OTHER_SERVER = "other_server"
@@ -63,13 +64,21 @@ def is_stay_over(record: SessionRecord, error: CliError) -> bool:
         return says_stay_is_over(error)
     facts = {"name": record.name, "tag": record.tag or None, "stay": record.stay, **_facts(record)}
     try:
-        client(record).post("agents/", facts)
+        start(record, **facts)
     except CliError as refusal:
         return not isinstance(refusal, Unreachable) and refusal.status < 500
     # The server may also have lost which parts of the session were kept back.
     record.reported, record.shares_past = False, False
     record.subagents.clear()
     return False
+
+
+def start(record: SessionRecord, **facts: str | None) -> AgentJSON:
+    """For an agent that the server may not know, and so not its project either."""
+    from hcom_cli.projects import project_fields
+
+    started: AgentJSON = client(record).post("agents/", facts | project_fields(record.directory))
+    return started
 
 
 def report(record: SessionRecord) -> None:

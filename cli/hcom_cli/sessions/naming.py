@@ -27,7 +27,7 @@ def successor_for(hosted: str, session_id: str) -> SessionRecord | None:
         if name := earlier_name(session_id, server_of(record.stay)):
             successor = SessionRecord(name, record.tool, record.stay, started=False, shares_past=False)
         elif record.is_nameless:
-            agent = bus.client(record).post("agents/", {"tool": record.tool, "session_id": session_id})
+            agent = bus.start(record, tool=record.tool, session_id=session_id)
             successor = SessionRecord(agent["name"], record.tool, stay_of(agent))
         else:
             return None

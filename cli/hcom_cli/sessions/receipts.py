@@ -55,7 +55,7 @@ def shown_to(record: SessionRecord, reader: str) -> list[str]:
 
 
 def unread_except(client: Client, keys: Collection[str]) -> Iterator[MailJSON]:
-    return (message for message in client.unread() if key_of(message) not in keys)
+    return (message for message in client.unread(brake=True) if key_of(message) not in keys)
 
 
 def take_proof(event: Event, record: SessionRecord, reader: str) -> None:

@@ -121,12 +121,13 @@ def _has_mail(record: SessionRecord) -> bool:
     known = {*shown_to(record, record.name), *([] if tries_again else record.set_aside)}
     try:
         client, cursor = bus.client(record, record.name), None
-        for message in client.unread() if known else ():
+        for message in client.unread(brake=True) if known else ():
             if key_of(message) not in known:
                 break
             cursor = message["event_id"]
         # What is known changes with no word from the server, so a wait that depends on it is short.
-        if not client.get("inbox/", cursor=cursor, wait=RETRY_SECONDS if cursor else POLL_SECONDS)["results"]:
+        wait = RETRY_SECONDS if cursor else POLL_SECONDS
+        if not client.get("inbox/", brake=True, cursor=cursor, wait=wait)["results"]:
             return False
         # Another reader, such as `hcom listen`, may be taking the mail at this moment.
         with reading(record.name):

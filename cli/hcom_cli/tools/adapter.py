@@ -210,6 +210,14 @@ class Adapter:
     # "hook": `hcom hook TOOL --wait` exits when mail comes. "watcher": the watcher calls `nudge`.
     woken_by: Literal["hook", "watcher"] | None = None
 
+    def is_typed(self, prompt: str) -> bool:
+        """False for a prompt from hcom, a hook, a background task or another session."""
+        from hcom_cli.shared.text.notices import HCOM_SPEAKS, MAIL_HEADING
+
+        tag = prompt.partition(">")[0].partition(" ")[0] if prompt.startswith("<") else ""
+        is_passed_on = tag.endswith(("notification", "message", "channel", "tick", "hook_prompt"))
+        return not (is_passed_on or HCOM_SPEAKS in prompt or MAIL_HEADING in prompt)
+
     def is_wakeable(self, event: Event) -> bool:
         return self.woken_by is not None
 

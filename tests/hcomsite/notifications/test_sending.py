@@ -60,13 +60,16 @@ def test_a_failed_turn_comes_with_the_command_that_takes_over(after, other_devic
     assert "“Out of credit”" in text and f"hcom {shown} --take-over far:{far.device_id}\n" in text
 
 
-def test_a_paused_loop_is_a_kind_of_its_own(after, device, service, luna):
+def test_a_paused_loop_is_a_kind_of_its_own(after, device, service, luna, nova, settings):
+    settings.HCOM_MAX_HOPS = 2
     device.post("notifications/", {"url": service.url, "kinds": ["paused"]})
     luna.send("@bigboss")
-    notice = luna.send("@bigboss", "luna and nova are paused")["event_id"]
-    Event.objects.filter(pk=notice).update(actor_kind="system", context="loop_paused")
+    luna.get("inbox/", brake=True)
+    luna.send("@nova")
+    nova.read()
+    nova.send("@luna")
     (text,) = after(3)
-    assert text.startswith("hcom: a loop of agents is paused\n“luna and nova are paused”")
+    assert text.startswith("hcom: a loop of agents is paused\n“A loop of luna and nova is paused")
 
 
 def test_a_burst_is_one_notification_with_the_urgent_first(after, luna):
