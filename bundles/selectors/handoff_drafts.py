@@ -63,7 +63,7 @@ def opening_facts(agent: Agent | None, event_ids: Sequence[int], *, is_handoff: 
 
 
 def _parent(agent: Agent) -> Bundle | None:
-    """Its last bundle, unless it has taken over another's work since, or been asked to."""
+    """The agent's last bundle, unless it has taken over another's work since, or been asked to."""
     own = agent.bundles.order_by("-event").first()
     was_asked = Q(delivered_at__isnull=False, message__intent=Intent.REQUEST, message__retracted=False)
     took_over = Q(message__event__actor_kind=ActorKind.SYSTEM)
@@ -102,7 +102,7 @@ def _gist(exchange: ExchangeJSON) -> tuple[object, ...]:
 
 
 def _messages(agent: Agent, chain: list[Bundle], after: int) -> list[int]:
-    """Its new mail, and its open requests and its failure however old."""
+    """The agent's new mail, and its open requests and its failure however old."""
     recent = recent_events(agent, after, limits.EVENTS + 1)
     new = {*recent["messages_to"], *recent["messages_from"]}
     later = BundleEvent.objects.filter(bundle__in=chain, event__gt=after).values_list("event", flat=True)
@@ -128,7 +128,7 @@ def _failure(agent: Agent) -> list[int]:
 
 
 def _edited(agent: Agent, after: int, positions: list[int]) -> list[str]:
-    """Its subagents' edits are its own. Those of a turn that was undone are not."""
+    """The edits of the agent's subagents count as its own. Those of a turn that was undone are not."""
     editors = [agent.pk, *agent.subagents.values_list("pk", flat=True)]
     edits = Event.objects.filter(agent__in=editors, is_edit=True).exclude(exchange__undone=True)
     is_new = Q(pk__gt=after) | Q(agent=agent, exchange__position__in=positions[-limits.EXCHANGES :])

@@ -41,7 +41,8 @@ class Snapshot:
                 raise Refused("bad_ref", f"Bad file ref '{row.given}:{first}-{last}'.", "Lines run upwards from 1.")
         row.line_ranges = [list(span) for span in merge_spans(Span(*lines) for lines in row.line_ranges)]
         if data is not None:
-            row.size, row.lines = len(data), data.count(b"\n") + (data[-1:] not in b"\n")
+            unended_lines = 1 if data and not data.endswith(b"\n") else 0
+            row.size, row.lines = len(data), data.count(b"\n") + unended_lines
             row.sha256, row.lf_sha256 = hash_of(data), hash_of(data.replace(b"\r\n", b"\n"))
         is_secret = is_secret_file(path) or is_secret_file(row.given)
         was_deleted = row.size is None and row.git_status == GitStatus.DELETED

@@ -64,7 +64,7 @@ class Repeats:
         return self._once(text) if is_wanted else "(a later one replaces it)"
 
     def _mail(self, mail: str) -> str:
-        """Its headers stay, so that each exchange names its senders."""
+        """The mail's headers stay, so that each exchange names its senders."""
         return _MAIL_BODY.sub(lambda body: self._once(_unquoted(body[0]), body[0].rstrip("\n")) + "\n", mail)
 
     def _note(self, text: str, place: str) -> None:

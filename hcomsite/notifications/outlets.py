@@ -40,7 +40,7 @@ def open_service(url: str) -> "NotifyBase":
     _check_stays_off_this_machine(plugin.__module__.split(".")[2], set(parts.get("qsd", ())))
     if not plugin.enabled:
         raise Refused("bad_url", f"{plugin.service_name} needs a Python package that the server does not have.")
-    # It may read no file and download nothing. With no time limit it works in the caller's thread, not in a shared one.
+    # Apprise may read no file and download nothing. With no time limit it works in the caller's thread.
     asset = AppriseAsset(
         app_id="hcom", app_desc="hcom", allow_path=[], allow_url=[], async_mode=False, service_timeout=0
     )

@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from hcomsite.serving.log_reader_loop import read_the_log
 from hcomsite.serving.pool import DjangoPool
-from hcomsite.serving.reading import read_the_log
 from messaging.lib.errors import Refused
 from messaging.lib.wakeups import EVERYONE, POSTGRES_CHANNEL, PROCESS_MARK, registry
 from messaging.secrets.scanner import is_compiled, load_scanner

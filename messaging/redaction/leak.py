@@ -41,7 +41,7 @@ class Leak:
         if not spans:
             return text, 0
         redacted, count = with_marks(data, spans, mark)
-        # Its length no longer shows that it was cut, and it may end with part of another leak.
+        # The text's length no longer shows that it was cut, and it may end with part of another leak.
         return f"{redacted}…" if is_cut else redacted, count
 
     def _bare_spans(self, bared: bytes, is_cut: bool) -> Iterator[Span]:

@@ -84,7 +84,7 @@ def mask_exchange(exchange: dict[str, Any]) -> tuple[Any, int]:
         if output != call.get("output"):
             outputs[output] = call["output"]
     for error in kept.get("errors", ()):
-        # It repeats the output of its call.
+        # An error repeats the output of its call.
         error["content"] = outputs.get(error["content"], error["content"])
     _withhold_edits(kept.get("edits", []))
     kept, in_texts = mask_json(kept)

@@ -87,4 +87,4 @@ def fingerprint(location: Path) -> Fingerprint:
             with_lf.update(chunk.replace(b"\r\n", b"\n"))
             size, lines = size + len(chunk), lines + chunk.count(b"\n")
             ends_in_newline = chunk.endswith((b"\n", b"\n\0"))
-    return Fingerprint(size, lines + (not ends_in_newline), exact.hexdigest(), with_lf.hexdigest())
+    return Fingerprint(size, lines if ends_in_newline else lines + 1, exact.hexdigest(), with_lf.hexdigest())

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 class TakenOver(NamedTuple):
     # The successor, as `Client.start` gives it.
     agent: AgentJSON
-    # Its notice has all that the user is to be told.
+    # The briefing's notice has all that the user is to be told.
     briefing: Briefing
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from hcom_cli.client import Client
 
 if TYPE_CHECKING:
+    from hcom_cli.shared.wire.bundles import CopiesJSON, HashesJSON
     from hcom_cli.shared.wire.files import FileJSON
 
 Item = TypeVar("Item")
@@ -21,14 +22,16 @@ _BYTES_WORTH_A_BAR = 1024 * 1024
 
 def upload_missing(client: Client, contents: dict[str, bytes]) -> None:
     """`contents` is by SHA-256. What the server has, and would let us read, is not sent."""
-    missing = client.post("bundles/contents/missing/", {"hashes": list(contents)})["hashes"] if contents else []
-    for batch in _batches([contents[sha256] for sha256 in missing], len, "Uploading"):
+    if not contents:
+        return
+    missing: HashesJSON = client.post("bundles/contents/missing/", {"hashes": list(contents)})
+    for batch in _batches([contents[sha256] for sha256 in missing["hashes"]], len, "Uploading"):
         client.post("bundles/contents/", {"contents": [base64.b64encode(data).decode() for data in batch]})
 
 
 def download_copies(client: Client, bundle_id: str, files: list[FileJSON]) -> Iterator[tuple[FileJSON, bytes]]:
     for batch in _batches(files, lambda file: file["size"] or 0, "Downloading"):
-        answer = client.post(f"bundles/{bundle_id}/copies/", {"paths": [file["path"] for file in batch]})
+        answer: CopiesJSON = client.post(f"bundles/{bundle_id}/copies/", {"paths": [file["path"] for file in batch]})
         yield from zip(batch, map(base64.b64decode, answer["contents"]), strict=True)
 
 
@@ -36,7 +39,7 @@ def download_tree_contents(client: Client, bundle_id: str, sizes: dict[str, int]
     """`sizes` and the result are by hash."""
     contents: dict[str, bytes] = {}
     for batch in _batches(list(sizes), sizes.__getitem__, "Downloading"):
-        answer = client.post(f"bundles/{bundle_id}/tree/contents/", {"hashes": batch})
+        answer: CopiesJSON = client.post(f"bundles/{bundle_id}/tree/contents/", {"hashes": batch})
         contents |= zip(batch, map(base64.b64decode, answer["contents"]), strict=True)
     return contents
 

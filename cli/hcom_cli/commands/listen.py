@@ -62,7 +62,7 @@ def inbox(argv: list[str], name: str | None) -> None:
     parser.flag("--json", help="print a JSON object a line")
     args = parser.read(argv)
     if args.b:
-        peoples_mail.look(args.json)
+        peoples_mail.show_unread(args.json)
         return
     client, agent = agent_client(name)
     message = None

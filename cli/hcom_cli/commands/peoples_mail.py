@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from hcom_cli.acting import person_client
@@ -12,12 +13,14 @@ from hcom_cli.shared.text.mail import mail_text
 from hcom_cli.shared.text.terminal import json_text
 
 if TYPE_CHECKING:
+    from hcom_cli.shared.wire.inbox import InboxJSON
     from hcom_cli.shared.wire.messages import MailJSON
 
 
-def look(as_json: bool) -> None:
-    mail = None
-    for mail in Client().pages("inbox/people/"):
+def show_unread(as_json: bool) -> None:
+    mail: MailJSON | None = None
+    unread: Iterator[MailJSON] = Client().pages("inbox/people/")
+    for mail in unread:
         _print(mail, as_json)
     if mail is None:
         tell("No unread mail for bigboss.")
@@ -34,13 +37,14 @@ def listen(name: str | None, timeout: float, as_json: bool) -> None:
 
 def _deliver(client: Client, wait: float, as_json: bool) -> bool:
     """Returns whether there was mail."""
-    first = page = client.get("inbox/people/", wait=wait)
+    page: InboxJSON = client.get("inbox/people/", wait=wait)
+    has_mail = bool(page["results"])
     while page["results"]:
         for mail in page["results"]:
             _print(mail, as_json)
         client.post("inbox/people/receipts/", {"event_ids": [mail["event_id"] for mail in page["results"]]})
         page = client.get("inbox/people/")
-    return bool(first["results"])
+    return has_mail
 
 
 def _print(mail: MailJSON, as_json: bool) -> None:

@@ -50,7 +50,7 @@ def _hook_faults(tool: Adapter) -> Iterator[Finding]:
     elif tool.awaits_trust():
         yield Finding(check, "fault", tool.trust_notice, tool.name)
     if reason := tool.why_hooks_are_off([]):
-        # It ends with the remedy, which is not always a command.
+        # The reason ends with the remedy, which is not always a command.
         remedy = re.split(r"[.:] ", reason)[-1]
         command = re.fullmatch(r"Run `([^`]+)`\.", remedy)
         yield Finding(check, "fault", reason, command[1] if command else remedy)

@@ -80,7 +80,10 @@ def _members(text: str) -> Iterator[list[re.Match[str]]]:
         if token["comment"]:
             continue
         tokens.append(token)
-        depth += (token[0] in "{[") - (token[0] in "}]")
+        if token[0] in "{[":
+            depth += 1
+        elif token[0] in "}]":
+            depth -= 1
         if depth == 0 or (depth == 1 and token[0] == ","):
             if len(tokens) > 2:
                 yield tokens

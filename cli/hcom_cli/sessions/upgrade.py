@@ -32,7 +32,7 @@ def end_old_watchers() -> None:
 
 
 def _end_watcher(record: SessionRecord) -> None:
-    """It still runs the old code, which uploads to whichever server the machine is connected to."""
+    """The watcher still runs the old code, which uploads to whichever server the machine is connected to."""
     if record.is_watched:
         with suppress(ProcessLookupError):
             os.kill(record.watcher, signal.SIGTERM)

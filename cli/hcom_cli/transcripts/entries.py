@@ -84,7 +84,7 @@ def moment_of(record: Record) -> datetime | None:
 
 
 def seconds_of(record: Record) -> float:
-    """Its time since the epoch, or 0."""
+    """The record's time since the epoch, or 0."""
     moment = moment_of(record)
     return moment.timestamp() if moment else 0
 

@@ -163,8 +163,10 @@ class _Reading:
 
     def _damage(self, data: bytes, is_whole: bool) -> list[Entry]:
         """A mark for each damaged line, once there is an exchange to hold it."""
-        self.damaged += not is_whole
-        unmarked = self.state.pop("unmarked", 0) + (not is_whole)
+        unmarked = self.state.pop("unmarked", 0)
+        if not is_whole:
+            self.damaged += 1
+            unmarked += 1
         if unmarked and "exchange" not in self.state:
             self.state["unmarked"] = unmarked
             return []

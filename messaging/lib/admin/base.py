@@ -66,7 +66,7 @@ class RecordAdmin(BoundedIds):
     show_facets = admin.ShowFacets.NEVER
     ordering = ("-pk",)
     sortable_by = ()
-    # Its words are searched too.
+    # A full-text index that the list's search box also uses.
     text_index: Index | None = None
     # Long texts, which a list leaves in the database. The start of the first is the column `beginning`.
     texts: tuple[str, ...] = ()

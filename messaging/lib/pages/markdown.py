@@ -115,7 +115,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _table(lines: Lines) -> str | None:
-    """It ends before a row with another number of cells, where a bar may be a command's."""
+    """A table ends before a row with another number of cells, where a bar may be a command's."""
     headings = _cells(lines[0])
     rules = [_RULE.fullmatch(cell) for cell in _cells(lines[1])] if headings and len(lines) > 1 else []
     alignments = [_ALIGNMENTS.get((rule[1], rule[2]), "") for rule in rules if rule]

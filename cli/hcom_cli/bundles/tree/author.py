@@ -17,7 +17,7 @@ _LARGEST_READ = 8 * MIB
 
 
 class AuthorsCheckout:
-    """It gives only what matches a hash of the bundle's, so a bundle that names any other folder learns nothing."""
+    """Gives only bytes that match a hash of the bundle's, so a bundle that names any other folder learns nothing."""
 
     def __init__(self, described: Mapping[str, Any]) -> None:
         folder = described.get("folder", "")

@@ -17,7 +17,7 @@ from hcom_cli.client import Client
 from hcom_cli.errors import CliError
 
 if TYPE_CHECKING:
-    from hcom_cli.shared.wire.bundles import FilesJSON
+    from hcom_cli.shared.wire.bundles import BundleJSON, FilesJSON
     from hcom_cli.shared.wire.trees import TreeJSON
 
 
@@ -55,9 +55,10 @@ def tree_of(client: Client, bundle_id: str) -> TreeJSON | None:
 
 def _newest_first(client: Client, bundle_id: str) -> Iterator[FilesJSON]:
     """One at a time, because the first or second is nearly always the one."""
-    chain = client.get(f"bundles/{bundle_id}/chain/")["results"]
+    chain: list[BundleJSON] = client.get(f"bundles/{bundle_id}/chain/")["results"]
     for one in sorted(chain, key=lambda one: one["depth"], reverse=True):
-        yield client.get(f"bundles/{one['bundle_id']}/files/")["results"][0]
+        files: list[FilesJSON] = client.get(f"bundles/{one['bundle_id']}/files/")["results"]
+        yield files[0]
 
 
 def _was_here(git: Git, bundle: FilesJSON) -> bool:

@@ -15,7 +15,7 @@ from hcom_cli.errors import CliError
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.trees import CommitJSON, TreeChangeJSON, TreeJSON
 
-# It stands for the uncommitted changes among the ids of commits.
+# The commit id that stands for the uncommitted changes.
 _UNCOMMITTED = ""
 _NOBODY = b"hcom <> 0 +0000"
 _SCRATCH_REF = b"refs/hcom/scratch"

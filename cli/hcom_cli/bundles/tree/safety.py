@@ -11,7 +11,7 @@ from hcom_cli.errors import CliError
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.trees import TreeChangeJSON
 
-# Their programs are installed outside the checkout, and without them a file would be a pointer or ciphertext.
+# These filters' programs are installed outside the checkout. Without them a file would be a pointer or ciphertext.
 _INSTALLED_FILTERS = ("lfs", "git-crypt")
 _PLAIN_MERGE = "git merge-file -L ours -L base -L theirs %A %O %B"
 

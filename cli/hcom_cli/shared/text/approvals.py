@@ -47,7 +47,7 @@ def approval_text(approval: ApprovalJSON) -> str:
     if approval["text"]:
         text = exact_text(approval["text"]).removesuffix("\n").split("\n")
         lines += [_MARGIN + line for line in text]
-        # Its first lines may have scrolled out of sight.
+        # The text's first lines may have scrolled out of sight.
         lines += [f"That was {len(text):,} lines."] if len(text) > 1 else []
     for question in approval["questions"]:
         lines += _question_lines(question)

@@ -13,7 +13,7 @@ _LONGEST_NAME = 200
 
 def session_files(home: Path, root: Path) -> Iterator[Path]:
     # Claude Code counts in UTF-16, where a character beyond the first plane is two.
-    name = re.sub(r"[^a-zA-Z0-9]", lambda found: "-" * (1 + (ord(found[0]) > 0xFFFF)), str(root))
+    name = re.sub(r"[^a-zA-Z0-9]", lambda found: "--" if ord(found[0]) > 0xFFFF else "-", str(root))
     return (home / "projects").glob(f"{name[:_LONGEST_NAME]}*/*.jsonl")
 
 

@@ -38,7 +38,7 @@ def arrived(text: str, state: State) -> Iterator[Entry]:
     """This text has a record of its own now."""
     for name in ("absorbed", "queued"):
         if same := next((one for one in state.get(name, []) if one[0] == _checksum(text) and one[1:]), None):
-            # It keeps its place in the queue, for the operation that may be still to come.
+            # The text keeps its place in the queue, for the operation that may be still to come.
             state[name] = [one[:1] if one is same else one for one in state[name]]
             yield from _emptied([same])
             return

@@ -40,7 +40,7 @@ class CommandLine(NamedTuple):
 
     @property
     def resumed_thread(self) -> str | None:
-        """Its id, or "" if only Codex can tell which it is."""
+        """The thread's id, or "" if only Codex can tell which it is."""
         if self.commands[-1:] not in (["resume"], ["agents"]):
             return None
         try:

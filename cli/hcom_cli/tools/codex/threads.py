@@ -24,7 +24,7 @@ FRESH_SECONDS = 2
 
 class Thread(NamedTuple):
     id: str
-    # Its session file, or "" until it has had a prompt.
+    # The thread's session file, or "" until it has had a prompt.
     rollout: str
 
 

@@ -61,7 +61,7 @@ def read(record: Record, line: Line, state: State) -> Iterator[Entry]:
 
 
 def _rolled_back(rollback: Record, line: Line) -> list[str]:
-    """Its count is of the turns that still stood, so the file is gone through again."""
+    """A rollback's count is of the turns that still stood, so the file is gone through again."""
     standing: list[str] = []
     state: State = {}
     for record, earlier in line.earlier():

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # What Gemini CLI gives as the answer of a turn that an API error ended.
 NO_ANSWER = ("", "[no response text]")
-# Their dialogs' own hook does not say what they ask.
+# The hook of these tools' dialogs does not say what they ask.
 ASKING_TOOLS = ("ask_user", "exit_plan_mode")
 # Gemini CLI cuts the end off a result at 64 KB, and with it a hook's text. Of a command's, it cuts the middle.
 LONGEST_RESULT_BYTES = 50_000
@@ -85,7 +85,7 @@ class GeminiCli(Adapter):
 
         for record in all_records():
             if record.tool == self.name and record.host == os.getppid():
-                return [_subagent_id(record)] * bool(record.delegated) + [record.session_id]
+                return [_subagent_id(record), record.session_id] if record.delegated else [record.session_id]
         return []
 
     def context_mark(self, event: Event) -> str:

@@ -36,7 +36,7 @@ class CommandLine(NamedTuple):
 
     @property
     def resumed_session(self) -> str | None:
-        """Its id, or "" for a number or "latest", which only Gemini CLI can look up."""
+        """The session's id, or "" for a number or "latest", which only Gemini CLI can look up."""
         if not (given := self.values("-r", "--resume")):
             return None
         try:

@@ -55,7 +55,7 @@ def api_error(record: Record) -> str:
 
 
 def subagent_files(path: Path, state: State) -> list[Path]:
-    """They are in a folder named after the session, whose id the file's name ends with the start of."""
+    """Subagents write in a folder named by the session's id. The session file's name ends with that id's start."""
     folders = (folder for folder in path.parent.iterdir() if len(folder.name) > 8)
     return sorted(file for one in folders if path.stem.endswith(f"-{one.name[:8]}") for file in one.glob("*.jsonl"))
 
