@@ -64,6 +64,16 @@ def import_bundles(caller: Caller, data: bytes) -> ImportedJSON:
     return {**done, "masked": reader.masked} if reader.masked and incoming else done
 
 
+def _depth_here(parent_id: str | None) -> int:
+    """Of the bundle that an export's first one extends."""
+    if parent_id is None:
+        return 0
+    if depth := Bundle.objects.filter(pk=parent_id).values_list("depth", flat=True).first():
+        return depth
+    detail = f"The export is not one chain from its start: it extends {parent_id}, which this server lacks."
+    raise Refused("bad_export", detail, "Import that bundle first, or export the whole chain.")
+
+
 class _Reader:
     """Turns an archive into unsaved rows, holding each to the rules for a bundle that is made here."""
 
@@ -79,14 +89,16 @@ class _Reader:
     def chain(self) -> list[WholeBundle]:
         wholes: list[WholeBundle] = []
         size = items = 0
-        for depth, sha256 in enumerate(self._index(), 1):
-            name = f"bundle {depth}"
+        for number, sha256 in enumerate(self._index(), 1):
+            name = f"bundle {number}"
             data = self.archive.read_object(sha256)
             record = withhold(parse(RecordShape, parse_json(data, name), name))
             self.as_sent[record["bundle_id"]] = data
             ids = [whole.bundle.pk for whole in wholes]
-            if record["extends"] != (ids[-1] if ids else None) or record["bundle_id"] in ids:
+            if (ids and record["extends"] != ids[-1]) or record["bundle_id"] in ids:
                 raise damaged("its bundles do not form one chain.")
+            depth = 1 + (wholes[-1].bundle.depth if wholes else _depth_here(record["extends"]))
+            limits.check_depth(depth)
             wholes.append(whole := self._whole(record, depth))
             size += whole.bundle.size
             items += len(whole.files) + len(whole.events) + len(whole.exchanges) + len(whole.changes)
@@ -142,7 +154,7 @@ class _Reader:
         size = sum(self.contents[sha256].size for sha256 in whole.hashes())
         limits.check_bytes(size)
         limits.check_tree(size=tree.size)
-        whole.commits, whole.changes = [row for row, _ in tree.commits], [change.row for change in tree.changes]
+        whole.commits, whole.changes = [row for row, _ in tree.commits], [change.row for change in tree.versions]
         bundle.size = size + tree.size + len(bundle.description.encode()) + len(to_json(events))
         return whole
 
@@ -187,6 +199,7 @@ class _Reader:
             commit |= {"content": text.content, "masked": commit["masked"] + text.masked}
             tree.add_commit(BundleCommit(**commit), None, list(map(self._change, changes)))
         tree.changes += map(self._change, record["uncommitted"])
+        tree.add_bases(list(map(self._change, record["bases"])))
         check_tree(tree)
         return tree
 

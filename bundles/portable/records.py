@@ -56,11 +56,13 @@ class WholeBundle:
         )
 
     def _tree_json(self) -> Record | None:
-        changes = defaultdict(list)
+        changes, bases = defaultdict(list), []
         for row in self.changes:
-            changes[row.commit_id].append(
-                {name: getattr(row, name) for name in _CHANGE_FIELDS} | {"content": row.content_id}
-            )
+            facts = {name: getattr(row, name) for name in _CHANGE_FIELDS} | {"content": row.content_id}
+            if row.is_base:
+                bases.append(facts | {"commit_id": row.commit_id})
+            else:
+                changes[row.commit_id].append(facts)
         commits = [
             {
                 "commit_id": row.commit_id,
@@ -71,7 +73,8 @@ class WholeBundle:
             }
             for row in self.commits
         ]
-        return {**self.bundle.tree, "commits": commits, "uncommitted": changes[""]} if self.bundle.tree else None
+        rows = {"commits": commits, "uncommitted": changes[""], "bases": bases}
+        return self.bundle.tree | rows if self.bundle.tree else None
 
 
 def load_whole(bundles: Sequence[Bundle]) -> list[WholeBundle]:
@@ -128,6 +131,7 @@ def _alike(one: Record, other: Record, has_mark: Callable[[str | None], bool]) -
 def _pop_tree_rows(record: Record) -> list[Record]:
     if not (tree := record.get("tree")):
         return []
+    tree.pop("bases", None)
     commits = tree.pop("commits")
     return [*commits, *(change for commit in commits for change in commit.pop("changes")), *tree.pop("uncommitted")]
 

@@ -10,7 +10,8 @@ from bundles.models import Bundle
 
 Card = dict[str, Any]
 
-_COLUMNS = ("id", "event_id", "title", "created_by", "author_kind", "created_at", "parent_id", "depth", "redacted")
+_COLUMNS = ("id", "event_id", "title", "created_by", "author_kind", "created_at", "parent_id", "depth")
+_MARKS = ("imported", "redacted")
 _COUNTS = ("file_count", "exchange_count", "event_count")
 
 
@@ -35,5 +36,5 @@ def child_cards(bundle: Bundle, count: int) -> list[Card]:
 
 
 def _newest_first(bundles: QuerySet[Bundle]) -> QuerySet[Bundle, Any]:
-    cards: QuerySet[Bundle, Any] = bundles.values(*_COLUMNS, *_COUNTS, summary=Left("description", 600))
+    cards: QuerySet[Bundle, Any] = bundles.values(*_COLUMNS, *_MARKS, *_COUNTS, summary=Left("description", 600))
     return cards.order_by("-event_id")

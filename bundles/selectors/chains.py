@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.db import connection
 
+from bundles import limits
 from bundles.models import Bundle
 from bundles.selectors.bundles import chain_of
 from bundles.selectors.cards import Card, cards_by_id
@@ -30,6 +31,12 @@ def family_of(bundle: Bundle) -> Family:
     beside = _descendants(lineage[1:], lineage, _ON_OTHER_BRANCHES + 1)
     cards = cards_by_id([*lineage, *below[:_DESCENDANTS], *beside[:_ON_OTHER_BRANCHES]])
     return Family(list(cards.values()), lineage, len(below) > _DESCENDANTS or len(beside) > _ON_OTHER_BRANCHES)
+
+
+def parents_in_line(bundle: Bundle) -> dict[str, str | None]:
+    """The parent's id of the bundle, of its ancestors and of its descendants, each after its own parent."""
+    ids = [*chain_of(bundle).values_list("pk", flat=True), *_descendants([bundle.pk], [], limits.CHAIN_DEPTH)]
+    return dict(Bundle.objects.filter(pk__in=ids).order_by("depth", "event_id").values_list("pk", "parent"))
 
 
 def _descendants(parent_ids: list[str], skipped_ids: list[str], count: int) -> list[str]:

@@ -1,18 +1,23 @@
 """The events that bundles hold."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import orjson
 from django.db.models import QuerySet
+from django.db.models.functions import Left
 
 from bundles.models import Bundle, BundleEvent
 from bundles.refs import events_not_found, parse_event_refs
 from hcom_cli.shared.wire.events import EventJSON
+from messaging.lib.errors import Refused
 from messaging.models import Event
 from messaging.selectors.events import event_rows, present_events
 from messaging.selectors.previews import cut_event, short_event_rows
+
+_NUMBER = re.compile(r"[0-9]+")
 
 
 def events_of(bundles: Sequence[Bundle], seen_from: str | None) -> defaultdict[str, list[EventJSON]]:
@@ -25,12 +30,22 @@ def event_previews(bundle: Bundle, part: slice, seen_from: str | None) -> list[E
     return [cut_event(event) for event in events[bundle.pk]]
 
 
+def find_event(bundle: Bundle, event_id: int, seen_from: str | None) -> EventJSON:
+    """One of the bundle's events, whole."""
+    if not (row_id := _rows_by_event(bundle).get(event_id)):
+        raise Refused("unknown_event", f"{bundle.pk} has no event {event_id}.", status=404)
+    return _present(bundle.events.filter(pk=row_id), seen_from, event_rows)[bundle.pk][0]
+
+
 def missing_events(bundle: Bundle) -> list[str]:
-    """The refs that matched no event. An imported bundle's refs are about another server's log."""
-    if bundle.imported:
-        return []
-    ids: list[Any] = list(bundle.events.order_by("id").values_list("event", flat=True))
-    return events_not_found(parse_event_refs(bundle.refs["events"]), ids)
+    """The refs that matched no event."""
+    return events_not_found(parse_event_refs(bundle.refs["events"]), list(_rows_by_event(bundle)))
+
+
+def _rows_by_event(bundle: Bundle) -> dict[int, int]:
+    """An imported event's id is the first number in its JSON."""
+    rows = bundle.events.order_by("id").values_list("id", "event", Left("frozen", 30))
+    return {event_id or int(_NUMBER.findall(start)[0]): row_id for row_id, event_id, start in rows}
 
 
 def _present(

@@ -47,9 +47,13 @@ def some_exchanges(bundle: Bundle, part: slice) -> list[dict[str, Any]]:
     return [{**_present(position, data), "copy_id": pk} for pk, position, data in rows]
 
 
+def exchange_positions(bundle: Bundle) -> list[int]:
+    return list(bundle.exchanges.order_by("position").values_list("position", flat=True))
+
+
 def missing_exchanges(bundle: Bundle) -> list[str]:
     """The ranges that matched no exchange."""
-    positions = list(bundle.exchanges.order_by("position").values_list("position", flat=True))
+    positions = exchange_positions(bundle)
     return [
         str(ref.span) for ref in parse_transcript_refs(bundle.refs["transcript"]) if not ref.span.select_from(positions)
     ]

@@ -1,69 +1,117 @@
-"""What each step of a chain did to its parent's files, with as many diffs as are quick to make."""
+"""What became of files: in a step of a chain, between any two bundles, and along a chain."""
 
-import difflib
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import cast
 
-from django.db.models import F
+from django.db.models import Count
 
-from bundles.models import BundleFile
+from bundles.models import Bundle, Omission
+from bundles.selectors.by_file import own_changes
 from bundles.selectors.cards import Card
+from bundles.selectors.chains import parents_in_line
 from bundles.selectors.files import file_change
+from bundles.selectors.line_diffs import unified_diff
 from bundles.selectors.saved_texts import read_texts
+from bundles.selectors.versions import ByPath, Version, last_held, versions_in
+from hcom_cli.shared.wire.files import FileJSON
 
-_CHANGES_LISTED = 20
-# A diff takes time that can grow with the square of a file's length.
-_BYTES_COMPARED = 200_000
-_LINES_COMPARED = 6000
-_COLUMNS = ("id", "bundle_id", "path", "size", "sha256", "lf_sha256", "omitted", "content_id")
-
-Change = dict[str, Any]
+_FILES_COMPARED = 4000
+_BYTES_COMPARED = 600_000
 
 
-class StepChanges(NamedTuple):
-    listed: list[Change]
-    unlisted_count: int
-    unchanged_count: int
+@dataclass
+class Change:
+    old: Version | None
+    new: Version | None
+    # One of `file_change`'s.
+    state: str
+    diff: str | None = None
+    is_binary: bool = False
+
+    @classmethod
+    def between(cls, old: Version | None, new: Version | None) -> "Change":
+        return cls(old, new, file_change(cast("FileJSON | None", old), cast("FileJSON | None", new)))
+
+    @property
+    def sides(self) -> list[Version]:
+        return [side for side in (self.old, self.new) if side]
+
+    @property
+    def path(self) -> str:
+        return str(self.sides[0]["path"])
+
+    @property
+    def is_comparable(self) -> bool:
+        known = [side for side in self.sides if side["content_id"] or side["size"] is None]
+        return len(known) == 2 and self.state != "unchanged" and not self.is_binary
 
 
-def changes_by_step(steps: Sequence[Card]) -> dict[str, StepChanges]:
-    """By bundle id. When there is no room for every diff, the steps that come first get theirs."""
-    ids = {step["id"] for step in steps} | {step["parent_id"] for step in steps if step["parent_id"]}
-    files: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    for row in BundleFile.objects.filter(bundle__in=ids).values(*_COLUMNS, saved_size=F("content__size")):
-        files[row["bundle_id"]][row["path"]] = row
-    by_step = {step["id"]: _compare(files[step["parent_id"]], files[step["id"]]) for step in steps}
-    _add_diffs([change for changes in by_step.values() for change in changes.listed if change["is_comparable"]])
-    return by_step
+def changes_between(old: Bundle, new: Bundle, path: str | None = None) -> list[Change]:
+    held = versions_in([old.pk, new.pk], path)
+    before, after = held[old.pk], held[new.pk]
+    return [Change.between(before.get(name), after.get(name)) for name in sorted(before | after)]
 
 
-def _compare(before: dict[str, Any], after: dict[str, Any]) -> StepChanges:
-    states = {path: file_change(before.get(path), after.get(path)) for path in sorted(before | after)}
-    changed = [path for path, state in states.items() if state != "unchanged"]
-    listed = [
-        {
-            "state": states[path],
-            "file": after.get(path) or before[path],
-            "old": before.get(path),
-            "is_comparable": states[path] == "changed" and all(side[path]["content_id"] for side in (before, after)),
+def changes_of_step(bundle: Bundle, path: str | None = None) -> list[Change]:
+    """Each of its files against the last step that held it. A file that a step leaves out has not changed."""
+    held = versions_in([bundle.pk], path)[bundle.pk]
+    return _against(last_held(bundle.parent_id, held.keys()), held)
+
+
+def changes_by_step(steps: Sequence[Card]) -> dict[str, list[Change]]:
+    """The same by bundle id, for as many steps as is quick. Each step is the parent or child of one before it."""
+    rows = own_changes().filter(bundle__in=[step["id"] for step in steps])
+    in_trees = dict(rows.values_list("bundle").annotate(Count("id")))
+    chosen, room = [], _FILES_COMPARED
+    for step in steps:
+        if (room := room - step["file_count"] - in_trees.get(step["id"], 0)) < 0:
+            break
+        chosen.append(step)
+    if not chosen:
+        return {}
+    chosen.sort(key=lambda step: step["depth"])
+    held, top = versions_in([step["id"] for step in chosen]), chosen[0]["parent_id"]
+    earlier = last_held(top, {path for files in held.values() for path in files})
+    return _walk({step["id"]: step["parent_id"] for step in chosen}, held, {top: earlier})
+
+
+def history_of(bundle: Bundle, path: str) -> list[Change]:
+    """One for each of the bundle's ancestors and descendants that holds the file, and for itself. Latest first."""
+    parents = parents_in_line(bundle)
+    by_step = _walk(parents, versions_in(parents.keys(), path), {None: {}})
+    return [change for changes in reversed(by_step.values()) for change in changes]
+
+
+def _walk(
+    parents: dict[str, str | None], held: dict[str, ByPath], known: dict[str | None, ByPath]
+) -> dict[str, list[Change]]:
+    """`parents` has each step after its parent, and `known` what was last held where they start."""
+    changes = {}
+    for step, parent in parents.items():
+        changes[step] = _against(known[parent], held[step])
+        known[step] = known[parent] | {
+            path: version for path, version in held[step].items() if version["omitted"] != Omission.REDACTED
         }
-        for path in changed[:_CHANGES_LISTED]
-    ]
-    return StepChanges(listed, len(changed) - len(listed), len(states) - len(changed))
+    return changes
 
 
-def _add_diffs(changes: list[Change]) -> None:
-    fitting, bytes_left = [], _BYTES_COMPARED
+def _against(before: ByPath, after: ByPath) -> list[Change]:
+    return [Change.between(before.get(path), after[path]) for path in sorted(after)]
+
+
+def add_diffs(changes: Sequence[Change], *, all_of_them: bool = False) -> None:
+    """Give a diff to as many as is quick, the first ones first."""
+    fitting, room = [], _BYTES_COMPARED
     for change in changes:
-        if (size := change["old"]["saved_size"] + change["file"]["saved_size"]) <= bytes_left:
-            bytes_left -= size
+        size = sum(side["saved_size"] or 0 for side in change.sides)
+        if change.is_comparable and (all_of_them or size <= room):
+            room -= size
             fitting.append(change)
-    texts = read_texts(change[side]["content_id"] for change in fitting for side in ("old", "file"))
-    lines = {sha256: text.replace("\r\n", "\n").removesuffix("\n").split("\n") for sha256, text in texts.items()}
-    lines_left = _LINES_COMPARED
+    texts = {None: "", **read_texts(side["content_id"] for change in fitting for side in change.sides)}
     for change in fitting:
-        before, after = (lines.get(change[side]["content_id"], []) for side in ("old", "file"))
-        if len(before) + len(after) <= lines_left:
-            lines_left -= len(before) + len(after)
-            change["diff"] = "\n".join(difflib.unified_diff(before, after, "old", "new", lineterm=""))
+        old, new = (texts.get(side["content_id"]) for side in change.sides)
+        if old is None or new is None:
+            change.is_binary = True
+        else:
+            change.diff = unified_diff(old, new)

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from django.db.models import Q
+
 from bundles.models import Bundle, BundleChange, BundleCommit, Omission
 from bundles.selectors.files import read_contents
-from hcom_cli.shared.text.trees import subject_of, tree_summary
+from hcom_cli.shared.text.trees import subject_of
 from hcom_cli.shared.wire.trees import TreeChangeJSON, TreeJSON
 from messaging.lib.errors import Refused
 from messaging.models import Agent, Event, EventType
 from messaging.selectors.messages import REDACTION_MARK
 
-_COMMITS_ON_A_PAGE, _CHANGES_ON_A_PAGE = 25, 20
 
-
-def trees_of(bundles: Sequence[Bundle]) -> dict[str, TreeJSON]:
-    """By bundle id, for those that have one."""
+def trees_of(bundles: Sequence[Bundle], *only: Q) -> dict[str, TreeJSON]:
+    """By bundle id, for those that have one. `only` narrows the changes."""
     changes = defaultdict(list)
-    for change in BundleChange.objects.filter(bundle__in=bundles, is_base=False).order_by("id"):
+    for change in (
+        BundleChange.objects.filter(*only, bundle__in=bundles, is_base=False).order_by("id").values_list(named=True)
+    ):
         changes[change.bundle_id, change.commit_id].append(_present_change(change))
     trees: dict[str, TreeJSON] = {
         bundle.pk: {
@@ -55,24 +57,6 @@ def tree_of(bundle: Bundle) -> TreeJSON:
     return trees_of([bundle])[bundle.pk]
 
 
-def tree_preview(bundle: Bundle) -> dict[str, Any] | None:
-    """For a page: the uncommitted changes and then the latest commits, each with its first files."""
-    if not bundle.tree:
-        return None
-    tree = tree_of(bundle)
-    commits = tree["commits"][::-1]
-    steps = [("", "Not committed", tree["uncommitted"])] if tree["uncommitted"] else []
-    steps += [(one["commit_id"], one["subject"], one["changes"]) for one in commits[:_COMMITS_ON_A_PAGE]]
-    return {
-        "summary": tree_summary(tree),
-        "steps": [
-            {"commit_id": id, "subject": subject, "changes": changes[:_CHANGES_ON_A_PAGE], "count": len(changes)}
-            for id, subject, changes in steps
-        ],
-        "earlier": len(commits[_COMMITS_ON_A_PAGE:]),
-    }
-
-
 def tree_contents(bundle: Bundle, hashes: Sequence[str]) -> list[bytes]:
     """In the order asked for. Only this bundle's own can be had."""
     held = {sha256 for rows in (bundle.commits, bundle.changes) for sha256 in rows.values_list("content", flat=True)}
@@ -88,7 +72,7 @@ def started_at(agent: Agent) -> datetime:
     return starts.order_by("-id").values_list("timestamp", flat=True).first() or agent.created_at
 
 
-def _present_change(change: BundleChange) -> TreeChangeJSON:
+def _present_change(change: Any) -> TreeChangeJSON:
     return {
         "path": change.path,
         "mode": change.mode,

@@ -138,7 +138,8 @@ def store_bundle(
     bundle: Bundle, author: Author, files: list[BundleFile], events: list[BundleEvent], exchanges: list[BundleExchange]
 ) -> None:
     """Put a bundle in the log, with its rows. Call inside `writing()`."""
-    data = {"bundle_id": bundle.pk, "title": bundle.title, "created_by": bundle.created_by}
+    data: dict[str, Any] = {"bundle_id": bundle.pk, "title": bundle.title, "created_by": bundle.created_by}
+    data |= {"imported": True} if bundle.imported else {}
     event = author.event(EventType.BUNDLE, data=data | ({"extends": bundle.parent_id} if bundle.parent_id else {}))
     append_events([event])
     bundle.event, bundle.created_at = event, bundle.created_at or event.timestamp

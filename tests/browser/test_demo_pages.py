@@ -10,7 +10,10 @@ ADMIN_PAGES = ("", "messaging/message/", "messaging/message/4/change/", "moderat
 
 def addresses(demo):
     [fix] = [bundle["bundle_id"] for bundle in demo.client().pages("bundles/") if bundle["title"] == FIX]
-    pages = page_addresses(agent="luna", thread="token-refresh", message=4, bundle=fix, file=3, word="token")
+    held = demo.client().get(f"bundles/{fix}/expand/")
+    parts = {"file": 3, "path": "shop/auth/sessions.py", "commit": held["tree"]["head"], "exchange": 3}
+    parts["event"] = held["events"][0]["id"]
+    pages = page_addresses(agent="luna", thread="token-refresh", message=4, bundle=fix, word="token", **parts)
     return [*pages, "/login/", *(f"/admin/{page}" for page in ADMIN_PAGES)]
 
 
@@ -38,7 +41,7 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(demo, visit, width, sch
 def test_a_chain_is_walked_from_a_thread(demo, visit):
     page = visit(demo, "/threads/token-refresh/")
     page.locator(".card", has_text=FIX).click()
-    expect(page.locator("#files")).to_contain_text("+GRACE = timedelta(seconds=10)")
+    expect(page.locator("#files")).to_contain_text("GRACE = timedelta(seconds=10)")
     page.get_by_role("link", name="Chain").click()
     expect(page.locator("#here")).to_contain_text(FIX)
     expect(page.locator(".chain .chain")).to_contain_text("Let only one tab refresh")

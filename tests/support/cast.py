@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
 
-from bundles.models import BundleFile
+from bundles.models import BundleChange, BundleFile
 from hcomsite.models import Destination
 from messaging.services.enrolment import invite
 from tests.support.api import Api
@@ -83,10 +83,15 @@ def _history(luna, nova):
     parent = luna.post("bundles/", {"title": "First", "description": "Hello"})["bundle_id"]
     refs = {"events": [message], "files": ["a.py"], "transcript": ["1:detailed"]}
     snapshots = [{"path": "a.py", "text": "hello\n", "diff": "+hello\n"}]
+    change = {"path": "a.py", "mode": "100644", "text": "hello\n"}
+    commit = {"commit_id": "c" * 40, "parents": [], "text": "tree 0\n\nHello\n", "changes": []}
+    tree = {"head": commit["commit_id"], "commits": [commit], "uncommitted": [change]}
     bundle = {"title": "Second", "description": "Hello", "extends": parent, "refs": refs, "snapshots": snapshots}
     return {
         "message": message,
         "parent": parent,
-        "bundle": luna.post("bundles/", {**bundle, "tree": {"head": ""}})["bundle_id"],
+        "bundle": luna.post("bundles/", {**bundle, "tree": tree})["bundle_id"],
+        "commit": commit["commit_id"],
+        "version": BundleChange.objects.get().pk,
         "subscription": luna.post("subscriptions/", {"filters": {"type": ["bundle"]}})["id"],
     }

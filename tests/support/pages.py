@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from urllib.parse import quote
 
 from django.contrib import admin
 from django.contrib.auth.models import User
@@ -10,14 +11,20 @@ from django.urls import reverse
 
 from bundles.models import BundleFile
 
+_COMMIT = "c" * 40
 _ALWAYS = "/ /threads/ /messages/ /inbox/ /requests/ /compose/ /agents/ /bundles/ /events/ /search/ /password/"
 
 
-def page_addresses(*, agent, thread, message, bundle, file, word):
+def page_addresses(*, agent, thread, message, bundle, file, path, commit, exchange, event, word):
     return [
         *_ALWAYS.split(),
         *(f"/agents/{agent}/{tab}" for tab in ("", "bundles/", "transcript/", "transcript/1/")),
         *(f"/bundles/{bundle}/{part}" for part in ("", "chain/", f"files/{file}/", f"files/{file}/?diff")),
+        *(f"/bundles/{bundle}/{part}" for part in ("opening/", "changes/", "uncommitted/", f"events/{event}/")),
+        *(f"/bundles/{bundle}/{part}?path={quote(path)}" for part in ("changes/", "history/")),
+        *(f"/bundles/{bundle}/{part}/" for part in (f"commits/{commit}", f"exchanges/{exchange}")),
+        f"/bundles/compare/?old={bundle}&new={bundle}",
+        "/bundles/import/",
         f"/threads/{thread}/",
         f"/messages/{message}/",
         f"/search/?q={word}",
@@ -41,6 +48,8 @@ def fill(sender, recipient, text="Hello", *, path="a.py", extends=None):
     )
     sender.report("blocked", detail=text, context=text[:100])
     asked = recipient.send(f"@{sender.name} @bigboss", text, intent="request", thread="work")["event_id"]
+    change = {"path": path, "mode": "100644", "text": text}
+    commit = {"commit_id": _COMMIT, "parents": [], "text": f"author {text} 1 +0000\n\n{text}", "changes": [change]}
     bundle = {
         "title": text[:200],
         "description": text,
@@ -48,6 +57,7 @@ def fill(sender, recipient, text="Hello", *, path="a.py", extends=None):
         "refs": {"events": [f"1-{asked}"], "transcript": ["1-99:detailed"]},
         "checkout": {"branch": text[:200], "folder": text[:200], "host": text[:200]},
         "snapshots": [{"path": path, "text": f"{text}\n{turn}\n", "diff": diff}],
+        "tree": {"head": _COMMIT, "commits": [commit], "uncommitted": [{**change, "text": f"{turn}\n"}]},
     }
     sent = sender.post("handoffs/", {"text": text, "reply_to": asked, "bundle": bundle})
     return {
@@ -56,6 +66,10 @@ def fill(sender, recipient, text="Hello", *, path="a.py", extends=None):
         "message": sent["event_id"],
         "bundle": sent["bundle_id"],
         "file": BundleFile.objects.get(bundle=sent["bundle_id"]).pk,
+        "path": path,
+        "commit": _COMMIT,
+        "exchange": 1,
+        "event": asked,
     }
 
 

@@ -1,11 +1,15 @@
 """The demo's agents. All that they do goes through the services that the API calls."""
 
+import hashlib
+import time
 from itertools import count
 from typing import Any
 
+from bundles.models import BundleCommit
 from bundles.services.creation import plan_bundle
 from bundles.services.handoffs import send_handoff
 from bundles.services.snapshots import Snapshot
+from bundles.services.trees import Change, Tree
 from hcom_cli.shared.wire.bundles import HandoffJSON
 from hcomsite.ops.demo.checkout import diff
 from messaging.callers import Caller
@@ -40,7 +44,8 @@ class Player:
         store_entries(self.caller, self.agent, [{"exchange": turn, "key": str(n), **s} for n, s in enumerate(steps)])
 
     def hand_over(self, to: str, text: str, bundle: dict[str, Any], **envelope: Any) -> HandoffJSON:
-        checkout = {"folder": _FOLDER, "branch": "fix/token-refresh", "commit": _COMMIT}
+        head = bundle["tree"].head if "tree" in bundle else _COMMIT
+        checkout = {"folder": _FOLDER, "branch": "fix/token-refresh", "commit": head}
         plan = plan_bundle(self.caller, checkout=checkout, **bundle)
         return send_handoff(self.caller, bundle=plan, to=to.split(), text=text, **envelope)
 
@@ -59,3 +64,22 @@ def saved(path: str, text: str, *, committed: str | None = None, **facts: Any) -
     if committed is not None:
         facts |= {"git_status": "modified", "diff": diff(committed, text).encode()}
     return Snapshot(path, data=text.encode(), **facts)
+
+
+def working_tree(before: dict[str, str], commits: dict[str, dict[str, str]], uncommitted: dict[str, str]) -> Tree:
+    """`commits` has each message with the texts that it commits. `before` has the files that were there already."""
+    tree = Tree(_COMMIT)
+    for message, texts in commits.items():
+        who = f"luna <luna@example.com> {int(time.time())} +0000"
+        text = f"tree {_COMMIT}\nparent {tree.head}\nauthor {who}\ncommitter {who}\n\n{message}\n".encode()
+        row = BundleCommit(commit_id=hashlib.sha256(message.encode()).hexdigest()[:40], parents=[tree.head])
+        tree.add_commit(row, text, [_version(path, new) for path, new in texts.items()])
+        tree.head = row.commit_id
+    tree.changes += [_version(path, new) for path, new in uncommitted.items()]
+    paths = dict.fromkeys(change.row.path for change in tree.changes)
+    tree.add_bases([_version(path, before.get(path), commit_id=_COMMIT) for path in paths])
+    return tree
+
+
+def _version(path: str, text: str | None, **facts: Any) -> Change:
+    return Change(path=path, **facts) if text is None else Change(path=path, mode="100644", data=text.encode(), **facts)

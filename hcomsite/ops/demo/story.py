@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 
 from hcomsite.ops.demo import checkout as code
-from hcomsite.ops.demo.stage import Player, edit, run, saved
+from hcomsite.ops.demo.stage import Player, edit, run, saved, working_tree
 from messaging.callers import Caller
 from messaging.selectors.events import last_event_id
 from messaging.services.sending import send_message
@@ -59,6 +59,7 @@ def _fix(luna: Player, finding: str) -> tuple[str, int]:
         [
             edit(_SESSIONS, code.SESSIONS, code.SESSIONS_WITH_GRACE),
             edit(_MIGRATION, "", code.MIGRATION),
+            run(f"pytest {_TESTS} -q", "1 passed in 0.19s"),
             run("pytest -q", "214 passed in 6.80s"),
         ],
         "A used token now remembers its **successor** for ten seconds. All 214 tests pass.",
@@ -69,10 +70,21 @@ def _fix(luna: Player, finding: str) -> tuple[str, int]:
         "tabs end up with one token.\n\n### Still open\n\n- Nothing locks the row between `find` and `save`.\n"
         "- The migration has not run on staging.",
         "extends": finding,
+        "handoff": True,
+        "tree": working_tree(
+            {_SESSIONS: code.SESSIONS},
+            {
+                "Show that two tabs log each other out": {_TESTS: code.TESTS},
+                "Give a used token ten more seconds\n\nBoth tabs then get the same successor.": {
+                    _SESSIONS: code.SESSIONS_WITH_GRACE
+                },
+            },
+            {_MIGRATION: code.MIGRATION},
+        ),
         "refs": {"transcript": ["2:normal", "3:detailed"], "events": [f"{first_event - 1}-{last_event_id()}"]},
         "snapshots": [
-            saved(_SESSIONS, code.SESSIONS_WITH_GRACE, committed=code.SESSIONS),
-            saved(_TESTS, code.TESTS, git_status="untracked"),
+            saved(_SESSIONS, code.SESSIONS_WITH_GRACE),
+            saved(_TESTS, code.TESTS),
             saved(_MIGRATION, code.MIGRATION, git_status="untracked"),
             saved(".env", "DATABASE_URL=postgresql://localhost/shop\n"),
         ],
@@ -118,8 +130,8 @@ def _review(nova: Player, luna: Player, fix: str, request_id: int) -> None:
         "extends": fix,
         "refs": {"transcript": ["1:detailed"], "events": [str(request_id)]},
         "snapshots": [
-            saved(_SESSIONS, code.SESSIONS_WITH_LOCK, committed=code.SESSIONS),
-            saved(_TESTS, code.TESTS_WITH_THREADS, git_status="untracked"),
+            saved(_SESSIONS, code.SESSIONS_WITH_LOCK, committed=code.SESSIONS_WITH_GRACE),
+            saved(_TESTS, code.TESTS_WITH_THREADS, committed=code.TESTS),
             saved(_MIGRATION, code.MIGRATION, git_status="untracked"),
         ],
     }

@@ -1,6 +1,7 @@
 """A page of a list, found by its neighbour's key and with no count, so that it costs the same anywhere in the list."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -12,6 +13,7 @@ PARAMETERS = ("before", "after", "keep")
 ROWS = 30
 # How many times its usual size a live page may grow to, to keep the rows that are being read.
 _MOST_GROWTH = 2
+_NEARBY = 2
 
 
 class Window(NamedTuple):
@@ -86,6 +88,11 @@ class Part(NamedTuple):
     total: int
     previous: str | None
     next: str | None
+    # For a way to any part: the parameter, the others to keep, and the numbers and links of some parts. None is a gap.
+    name: str
+    kept: list[tuple[str, Any]]
+    numbered: list[tuple[int, str] | None]
+    number: int
 
     @property
     def items(self) -> slice:
@@ -93,8 +100,19 @@ class Part(NamedTuple):
 
 
 def part(request: HttpRequest, name: str, total: int, size: int) -> Part:
-    """The parameter `name` gives the first item to show, counting from 1."""
-    start = min(max(number_in(request.GET, name) or 1, 1), max(total, 1)) - 1
-    end = min(start + size, total)
-    previous = f"{link_with(request, name, max(start - size, 0) + 1)}#{name}" if start else None
-    return Part(start, end, total, previous, f"{link_with(request, name, end + 1)}#{name}" if end < total else None)
+    """The parameter `name` gives an item, counting from 1, and the part is the one that holds it."""
+    last = max(total - 1, 0) // size + 1
+    number = min(((number_in(request.GET, name) or 1) - 1) // size + 1, last)
+
+    def link(to: int) -> str:
+        return f"{link_with(request, name, (to - 1) * size + 1)}#{name}"
+
+    numbered: list[tuple[int, str] | None] = []
+    shown = sorted(one for one in {1, last, *range(number - _NEARBY, number + _NEARBY + 1)} if 1 <= one <= last)
+    for before, one in pairwise([0, *shown]):
+        numbered += [None, (one, link(one))] if one > before + 1 else [(one, link(one))]
+    kept = [(key, value) for key, value in filters_in(request).items() if key != name]
+    previous, following = (link(one) if 1 <= one <= last else None for one in (number - 1, number + 1))
+    return Part(
+        (number - 1) * size, min(number * size, total), total, previous, following, name, kept, numbered, number
+    )

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from bundles.models import Bundle, BundleEvent
+from tests.bundles.making import talk
 from tests.support.pages import fill, html_of, link, logged_in, make_bundle
 
 
@@ -56,3 +57,11 @@ def test_an_agent_has_a_tab_of_its_own_bundles(member, luna, nova):
     make_bundle(luna, "By luna")
     make_bundle(nova, "By nova")
     assert re.findall(r"By \w+", html_of(member, "/agents/luna/bundles/")) == ["By luna"]
+
+
+def test_what_a_bundles_page_cuts_of_an_exchange_or_its_opening_has_a_page_of_its_own(member, luna):
+    talk(luna, 1, 1, answer="word " * 8000 + "THE END")
+    html = html_of(member, f"/bundles/{make_bundle(luna, 'Long', refs={'transcript': ['1:detailed']})}/")
+    assert "THE END" not in html
+    for label in ("Show it whole", "Open exchange 1 whole, on its own page"):
+        assert "THE END" in html_of(member, link(html, label))

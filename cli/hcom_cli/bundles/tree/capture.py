@@ -16,6 +16,7 @@ from hcom_cli.bundles.tree.plumbing import SUBMODULE, Difference, Entry, Git, en
 from hcom_cli.client import JSON
 from hcom_cli.shared.limits import BUNDLE_FILES, MIB
 from hcom_cli.shared.wire.files import PATH_LENGTH
+from hcom_cli.shared.wire.trees import MOST_BASE_VERSIONS
 
 # Far past what the server takes. Up to here a file is hashed, since one that was only moved needs no content.
 _LARGEST_HASHED = 32 * MIB
@@ -50,21 +51,26 @@ class Capture:
         self._in_base: set[str] = set()
         self._blobs: list[tuple[JSON, str]] = []
         self._unlisted = 0
+        # For diffs: what the changed paths were in the commits that the work starts from.
+        self._bases: list[JSON] = []
+        self._changed: set[tuple[str, str]] = set()
+        self._starts = _starts(parents)
         texts = git.objects(parents)
         commits = [
             {
                 "commit_id": id,
                 "parents": some,
                 "text": commit_text(texts[id]),
-                "changes": self._changes(committed[id], some[1:]),
+                "changes": self._changes(committed[id], id, some[1:]),
             }
             for id, some in parents.items()
         ]
-        uncommitted = self._uncommitted(status)
+        uncommitted = self._uncommitted(status, head)
         sizes = git.sizes({blob for _, blob in self._blobs})
         for change, blob in self._blobs:
             change["size"] = sizes.get(blob, 0)
         self.body: JSON = {"head": head, "commits": commits, "uncommitted": uncommitted, "unlisted": self._unlisted}
+        self.body["bases"] = self._bases
 
     @property
     def changes(self) -> list[JSON]:
@@ -72,7 +78,7 @@ class Capture:
 
     def read(self, wanted: list[int]) -> dict[str, bytes]:
         """Complete the changes at these places. Returns the plain texts by hash, to upload; the rest go in the body."""
-        changes = self.changes
+        changes = [*self.changes, *self.body["bases"]]
         chosen = {id(changes[number]) for number in wanted}
         pairs = [(change, blob) for change, blob in self._blobs if id(change) in chosen]
         blobs, texts = self.git.objects({blob for _, blob in pairs}), {}
@@ -89,12 +95,26 @@ class Capture:
         reasons = dict.fromkeys(self.repository.ignored(paths), "ignored") | self.repository.stored_elsewhere(paths)
         return reasons | {path: "bad_name" for path in paths if _printable(path) != path}
 
-    def _changes(self, differences: list[Difference], merged: Collection[str] = ()) -> list[JSON]:
+    def _changes(self, differences: list[Difference], commit: str, merged: Collection[str] = ()) -> list[JSON]:
         self._in_base |= {one.old.id for one in differences if one.old} - self._introduced
         for parent in merged:
             listed = self.git.fields("ls-tree", "-r", "-z", parent)
             self._in_base |= {line.split(None, 3)[2] for line in listed} - self._introduced
-        return [self._change(one.path, one.new) for one in differences]
+        changes = [self._change(one.path, one.new) for one in differences]
+        start = self._starts.get(commit, commit)
+        for one, change in zip(differences, changes, strict=True):
+            is_carried = one.new and not {"blob", "omitted"} & change.keys()
+            if start and is_carried and (start, one.path) not in self._changed:
+                self._add_base(start, one.path, one.old)
+            self._changed.add((start, one.path))
+        return changes
+
+    def _add_base(self, start: str, path: str, old: Entry | None) -> None:
+        if len(self._bases) >= MOST_BASE_VERSIONS or (old and old.mode == SUBMODULE):
+            return
+        self._bases.append(version := {"commit_id": start, "path": path, "mode": old.mode if old else ""})
+        if old:
+            self._blobs.append((version, old.id))
 
     def _change(self, path: str, new: Entry | None) -> JSON:
         change: JSON = {"path": _printable(path), "mode": new.mode if new else ""}
@@ -110,7 +130,7 @@ class Capture:
             return change
         return change | {"omitted": reason}
 
-    def _uncommitted(self, status: list[Status]) -> list[JSON]:
+    def _uncommitted(self, status: list[Status], head: str) -> list[JSON]:
         root = self.git.root
         tracked = {one.path: one for one in status if one.code != "??"}
         untracked = {one.path for one in status if one.code == "??"}
@@ -138,7 +158,7 @@ class Capture:
                 del new[path]
                 left_out.append(_left_out(path, "older"))
         differences = [Difference(path, old.get(path), new[path]) for path in sorted(new) if new[path] != old.get(path)]
-        changes = self._changes(differences)
+        changes = self._changes(differences, head)
         for change in changes:
             if change["path"] not in tracked:
                 change |= {"untracked": True, "binary": self._is_binary(change["path"])}
@@ -172,6 +192,14 @@ class Capture:
             return False
         with (self.git.root / path).open("rb") as opened:
             return looks_binary(opened.read(SNIFFED_BYTES))
+
+
+def _starts(parents: dict[str, list[str]]) -> dict[str, str]:
+    """For each commit, the first of its line of first parents that is not carried. Empty if there is none."""
+    starts: dict[str, str] = {}
+    for commit, some in parents.items():
+        starts[commit] = starts.get(some[0], some[0]) if some else ""
+    return starts
 
 
 def _left_out(path: str, reason: str) -> JSON:

@@ -1,11 +1,11 @@
-from messaging.lib.pages.highlighting import diff_html, source_html
+from messaging.lib.pages.highlighting import diff_html, lines_of, source_html
 from messaging.lib.pages.markdown import markdown_html
 
 
 def test_code_is_highlighted_up_to_a_size_and_whole_past_it():
     assert '<span class="t-keyword">def</span>' in markdown_html("```py\ndef f(): pass\n```")
     for large in ("def f(): pass\n" * 5000, "def " * 5000):
-        html = source_html(large, "a.py")
+        html = source_html(lines_of(large), "a.py")
         assert "<span" not in html
         assert html.count("def") == 5000
 
