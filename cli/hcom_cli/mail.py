@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hcom_cli import tools
@@ -55,16 +56,36 @@ def _lock_of(agent: str) -> str:
     return f"reader-{agent.lower()}"
 
 
-def deliver_to_model(client: Client, show: Callable[[str], None], room_bytes: int, how: str) -> bool:
+def note_in_flight(agent: str, event_ids: Collection[int]) -> None:
+    """Mail that a worker's runner has given to its tool, and will confirm once the model has it."""
+    file = _in_flight_file(agent)
+    # Not flushed to disk: it means nothing after a crash, and a prompt waits for this.
+    file.write_text(" ".join(map(str, event_ids))) if event_ids else file.unlink(missing_ok=True)
+
+
+def _in_flight(agent: str) -> set[int]:
+    with suppress(FileNotFoundError):
+        return set(map(int, _in_flight_file(agent).read_text().split()))
+    return set()
+
+
+def _in_flight_file(agent: str) -> Path:
+    return Path(state.path_of(f"in-flight/{state.file_name(agent.lower())}"))
+
+
+def deliver_to_model(
+    client: Client, show: Callable[[str], None], room_bytes: int, how: str, *, unless_in_flight: bool = False
+) -> bool:
     """Shows one page, and returns whether there was mail. `show` returns once the text has left, or else raises."""
     agent = client.agent or ""
     with reading(agent):
+        left_out = _in_flight(agent) if unless_in_flight else set()
         inbox = client.inbox_page()
-        if inbox["results"]:
-            page = next_page(agent, inbox["results"], room_bytes, how, has_more=bool(inbox["next"]))
+        if mail := [message for message in inbox["results"] if message["event_id"] not in left_out]:
+            page = next_page(agent, mail, room_bytes, how, has_more=bool(inbox["next"]))
             show(page.text)
             confirm_page(client, page)
-    return bool(inbox["results"])
+    return bool(mail)
 
 
 def confirm_page(client: Client, page: Page) -> None:
@@ -81,29 +102,21 @@ def room_in_shell() -> int | None:
     return TERMINAL_BYTES if rooms and os.isatty(1) else min(rooms, default=None)
 
 
-def deliver_page(
-    client: Client, show: Show, *, after: int | None = None, wait_for_lock: bool = True, must_confirm: bool = True
-) -> InboxJSON | None:
-    """Fetches, shows and confirms a page of the inbox. Returns it, or None if it is empty or another reader has it."""
+def deliver_page(client: Client, show: Show) -> InboxJSON | None:
+    """Fetches, shows and confirms a page of the inbox. Returns it, or None if it is empty."""
     # Held until the receipt is sent, so that two readers never show one message.
-    with state.locked(_lock_of(client.agent or ""), wait=wait_for_lock) as is_ours:
-        if not is_ours:
-            return None
-        page: InboxJSON = client.get("inbox/", cursor=after)
+    with state.locked(_lock_of(client.agent or "")):
+        page = client.inbox_page()
         if not page["results"]:
             return None
-        show_then_confirm(client, page["results"], show, has_more=bool(page["next"]), must_confirm=must_confirm)
+        show_then_confirm(client, page["results"], show, has_more=bool(page["next"]))
     return page
 
 
-def show_then_confirm(
-    client: Client, mail: Sequence[MailJSON], show: Show, *, has_more: bool = False, must_confirm: bool = True
-) -> None:
-    """Without `must_confirm`, a receipt that fails is no error: the mail then comes once more, and nothing worse."""
+def show_then_confirm(client: Client, mail: Sequence[MailJSON], show: Show, *, has_more: bool = False) -> None:
     shown = mail[: show(mail, has_more)]
     if shown and client.agent:
-        with suppress(*([] if must_confirm else [CliError])):
-            client.confirm([message["event_id"] for message in shown])
+        client.confirm([message["event_id"] for message in shown])
 
 
 def printer(text_of: Callable[[MailJSON], str]) -> Show:
@@ -143,17 +156,6 @@ def print_mail(text: str) -> None:
     except OSError as error:
         sys.stdout = None
         raise CliError(f"Cannot show mail: {error.strerror}.", "It stays unread.") from None
-
-
-def texts_that_fit(mail: Sequence[MailJSON], reader: str, room_bytes: int) -> list[str]:
-    texts = []
-    for message in mail:
-        text = mail_text(message, reader)
-        room_bytes -= len(text.encode()) + len("\n\n")
-        if room_bytes < 0:
-            break
-        texts.append(text)
-    return texts
 
 
 def polls(seconds: float) -> Iterator[float]:

@@ -10,15 +10,17 @@ from hcom_cli import tools
 from hcom_cli.acting import agent_client, client_for
 from hcom_cli.arguments import Parser
 from hcom_cli.client import JSON, Client
+from hcom_cli.commands.project_flags import add_project_flags, chosen_project
 from hcom_cli.errors import CliError, Unreachable
 from hcom_cli.hooks.primer import naming_advice, primer
 from hcom_cli.output import print_json, tell, tell_of_masking
+from hcom_cli.selection import agents_selected, names_selected
 from hcom_cli.sessions import bindings
 from hcom_cli.sessions.stays import stay_of
 from hcom_cli.shared.text.agents import agents_text
 from hcom_cli.shared.text.terminal import safe_line
 from hcom_cli.transcripts.bindings import agents_with_transcripts, bind_transcript, open_binding, size_of
-from hcom_cli.transcripts.upload import agents_meant, upload_transcripts
+from hcom_cli.transcripts.upload import upload_transcripts
 
 if TYPE_CHECKING:
     from hcom_cli.shared.wire.agents import AgentJSON
@@ -33,6 +35,7 @@ def start(argv: list[str], name: str | None) -> None:
     )
     parser.add_argument("--as", dest="wanted", metavar="NAME", help="letters, digits, - and _; else one is made up")
     parser.add_argument("--tag", help="a prefix for the name: api gives api-luna")
+    parser.add_argument("--project", metavar="NAME", help="else HCOM_PROJECT, or this folder's git repository")
     parser.add_argument("--parent", metavar="NAME", help="start as this agent's subagent")
     parser.add_argument("--transcript", metavar="PATH", help=f"a session file of {tools.any_title()}")
     parser.flag("--json", help="print the agent as JSON")
@@ -40,6 +43,8 @@ def start(argv: list[str], name: str | None) -> None:
     transcript = None if args.transcript is None else _transcript_at(args.transcript)
     # A subagent's shell has its parent's session id, which must go on meaning the parent.
     session_id = "" if args.parent else next(iter(bindings.current_sessions()), "")
+    from hcom_cli.projects import project_fields
+
     client = Client()
     agent = client.start(
         _name_to_start(args, name),
@@ -48,6 +53,7 @@ def start(argv: list[str], name: str | None) -> None:
         tool=transcript[0] if transcript else "",
         directory=os.fsencode(Path.cwd()).decode(errors="replace"),
         session_id=session_id,
+        **project_fields(Path.cwd(), args.project),
         **({"branch": branch} if (branch := _branch()) else {}),
     )
     _bind(client, agent, session_id, transcript)
@@ -118,7 +124,7 @@ def stop(argv: list[str], name: str | None) -> None:
         client = client_for(name)
         # All are looked up first, so that one mistyped name stops nobody.
         typed_names = args.agents or [agent_client(name)[1]]
-        agents = {agent["address"]: agent for typed in typed_names for agent in _agents_meant(client, typed)}
+        agents = {agent["address"]: agent for typed in typed_names for agent in agents_selected(client, typed)}
     except CliError as error:
         if isinstance(error, Unreachable) or error.status >= 500:
             _stop_sharing(args.agents or [bindings.acting_name(name) or ""])
@@ -132,28 +138,15 @@ def stop(argv: list[str], name: str | None) -> None:
     print(f"Stopped: {', '.join(agents)}" if agents else "No agent is running on this device.")
 
 
-def _agents_meant(client: Client, typed: str) -> list[AgentJSON]:
-    if typed != "all" and not typed.startswith("tag:"):
-        return [client.find_agent(typed)]
-    tag = None if typed == "all" else typed.removeprefix("tag:")
-    agents = client.agents(tag=tag, device=client.status()["device"])
-    if tag is not None and not (tag and agents):
-        raise CliError(f"No agent of this device has the tag {tag!r}.")
-    return agents
-
-
 def _stop_sharing(typed_names: list[str]) -> None:
     """Whoever stops an agent expects its session to be private from then on, whether or not the server has heard."""
     from hcom_cli.sessions.leaving import leave_stay
     from hcom_cli.sessions.record import all_records
 
     local = sorted({*bindings.bound_agents(), *agents_with_transcripts(), *(record.name for record in all_records())})
-    prefixes = tuple(f"{typed.removeprefix('tag:')}-" for typed in typed_names if typed.startswith("tag:"))
-    named = agents_meant(local, *(typed for typed in typed_names if ":" not in typed))
-    for agent in local:
-        if "all" in typed_names or agent in named or agent.startswith(prefixes):
-            leave_stay(agent, None)
-            tell(f"Nothing more of {agent}'s session will be uploaded. Stop it again once the server is back.")
+    for agent in names_selected(local, typed_names):
+        leave_stay(agent, None)
+        tell(f"Nothing more of {agent}'s session will be uploaded. Stop it again once the server is back.")
 
 
 def list_agents(argv: list[str], name: str | None) -> None:
@@ -165,6 +158,7 @@ def list_agents(argv: list[str], name: str | None) -> None:
     parser.add_argument("agent", nargs="?", metavar="NAME", help="one agent, or self")
     parser.add_argument("field", nargs="?", metavar="FIELD", help="one key of its JSON")
     parser.flag("--stopped", help="list the stopped ones instead")
+    add_project_flags(parser)
     parser.flag("--names", help="print names only")
     parser.flag("-v", "--verbose", help="cut no folder or detail short")
     parser.flag("--json", help="print JSON")
@@ -174,7 +168,7 @@ def list_agents(argv: list[str], name: str | None) -> None:
         agents = [client.find_agent(wanted)]
     else:
         client = client_for(name)
-        agents = client.agents(status="stopped" if args.stopped else None)
+        agents = client.agents(status="stopped" if args.stopped else None, project=chosen_project(client, args))
     if args.field:
         facts = _with_local_facts(agents[0])
         if args.field not in facts:

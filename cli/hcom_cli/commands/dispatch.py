@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from importlib import import_module
 
-from hcom_cli.commands.table import COMMANDS, Group, Verbatim, subcommands
+from hcom_cli.commands.table import ALIASES, COMMANDS, Group, Verbatim, subcommands
 from hcom_cli.shared.errors import CliError
 
 # `hcom` where a shell would run it, and the words up to the end of that command.
@@ -62,9 +62,9 @@ def _take_name(argv: list[str]) -> tuple[str | None, list[str]]:
 def _find(argv: list[str], key: str = "") -> tuple[str, list[str]]:
     """The key of the deepest command that the words name, and its arguments. --json may come before a subcommand."""
     word = next((word for word in argv if word != "--json"), "")
-    if word in subcommands(key):
+    if word in subcommands(key) or (not key and word in ALIASES):
         at = argv.index(word)
-        return _find(argv[:at] + argv[at + 1 :], f"{key} {word}".lstrip())
+        return _find(argv[:at] + argv[at + 1 :], f"{key} {word}" if key else ALIASES.get(word, word))
     if isinstance(group := COMMANDS[key], Group):
         for pattern, subcommand in group.implied.items():
             if re.fullmatch(pattern, word):

@@ -15,6 +15,12 @@ def explain_group(key: str, group: Group, arguments: list[str]) -> str:
         return f"hcom {__version__}"
     if word in ("--help", "-h", "help"):
         return f"usage: {program} COMMAND ...\n\n{group.description}\n\n{help_footer(key, group.examples)}"
+    if not key and (word.isdecimal() or word == "--headless"):
+        from hcom_cli.tools.workers import WORKER_TOOLS
+
+        tool = next((one for one in arguments if one in WORKER_TOOLS), "TOOL")
+        number = f" -n {word}" if word.isdecimal() else ""
+        raise CliError("hcom starts background agents as workers.", f"Use `hcom spawn {tool}{number} -- TASK`.")
     from difflib import get_close_matches
 
     near = get_close_matches(word, subcommands(key), n=1)

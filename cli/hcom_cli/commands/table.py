@@ -83,6 +83,10 @@ COMMANDS: dict[str, Command] = {
     "start": Command("agents:start", "become an agent"),
     "stop": Command("agents:stop", "stop agents; their mail is kept", acts=True),
     "release": Command("release:main", "let a paused loop of agents go on", acts=True),
+    "spawn": Command("spawn:main", "start background workers", acts=True),
+    "kill": Command("kill:main", "end agents with their processes", acts=True),
+    "resume": Command("resume:resume", "bring an agent back, with its history and mail", acts=True),
+    "fork": Command("resume:fork", "make a new worker from an agent", acts=True),
     "list": Command("agents:list_agents", "who is here"),
     "watch": Command("watch:main", "follow an agent's work as it happens"),
     "whoami": Command("agents:whoami", "which agent this command acts as", acts=True),
@@ -125,6 +129,8 @@ COMMANDS: dict[str, Command] = {
     "connect": Command("connect:main", "enrol this machine with a team's server"),
     **{tool: Verbatim("launch:main", f"run {tool} as an agent", tool) for tool in NAMES},
 }
+# Short forms of first words.
+ALIASES = {"r": "resume", "f": "fork"}
 
 
 def subcommands(parent: str) -> dict[str, Command]:

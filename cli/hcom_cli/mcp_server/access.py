@@ -8,6 +8,7 @@ class Access(Enum):
     READS = auto()
     WRITES_TO_THE_BUS = auto()
     CHANGES_FILES = auto()
+    STARTS_OR_ENDS_PROCESSES = auto()
 
 
 ACCESS = {
@@ -20,7 +21,9 @@ ACCESS = {
     "create_bundle": Access.WRITES_TO_THE_BUS,
     "read_bundle": Access.READS,
     "apply_bundle": Access.CHANGES_FILES,
+    "spawn": Access.STARTS_OR_ENDS_PROCESSES,
+    "kill": Access.STARTS_OR_ENDS_PROCESSES,
 }
 
 # A launcher may let these run with no dialog. Whether any other runs is for the user to say.
-PRE_APPROVED = tuple(name for name, access in ACCESS.items() if access is not Access.CHANGES_FILES)
+PRE_APPROVED = tuple(name for name, access in ACCESS.items() if access in (Access.READS, Access.WRITES_TO_THE_BUS))

@@ -21,6 +21,7 @@ _HINTS = {
     Access.READS: {"read_only_hint": True},
     Access.WRITES_TO_THE_BUS: {"destructive_hint": False},
     Access.CHANGES_FILES: {"destructive_hint": True},
+    Access.STARTS_OR_ENDS_PROCESSES: {"destructive_hint": True},
 }
 
 

@@ -20,7 +20,9 @@ class Send(Tool):
     """Send a message to other agents."""
 
     text: str
-    to: list[str] = Field([], description="@name, @tag-, @all. Empty: the thread, else reply_to's sender, else all")
+    to: list[str] = Field(
+        [], description="@name, @tag-, @here, @all. Empty: the thread, else reply_to's sender, else all"
+    )
     intent: Literal["inform", "request", "ack"] = Field("inform", description="An ack answers a request")
     reply_to: int = Field(0, description="The number of the message that this answers")
     thread: str = ""
@@ -57,7 +59,7 @@ def _deliver(client: Client, call: Call, text: Future[str]) -> None:
             raise TimeoutError
 
     try:
-        if not deliver_to_model(client, show, call.room_bytes, "call the hcom inbox tool"):
+        if not deliver_to_model(client, show, call.room_bytes, "call the hcom inbox tool", unless_in_flight=True):
             text.set_result("No unread mail.")
     except Exception as error:
         # Once the page is out there is nobody to tell, and its mail stays unread.

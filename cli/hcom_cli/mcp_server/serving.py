@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from hcom_cli import __version__, tools
 from hcom_cli.errors import CliError
 from hcom_cli.mail_pages import record_behind
-from hcom_cli.mcp_server import bundle_tools, mail_tools
+from hcom_cli.mcp_server import bundle_tools, mail_tools, worker_tools
 from hcom_cli.mcp_server.base import Call, Tool
 from hcom_cli.mcp_server.confinement import turn_off_git_monitors
 from hcom_cli.sessions.bindings import acting_name, agent_of, unbind
@@ -33,6 +33,8 @@ TOOLS: dict[str, type[Tool]] = {
     "create_bundle": bundle_tools.CreateBundle,
     "read_bundle": bundle_tools.ReadBundle,
     "apply_bundle": bundle_tools.ApplyBundle,
+    "spawn": worker_tools.Spawn,
+    "kill": worker_tools.Kill,
 }
 
 
@@ -81,8 +83,7 @@ class Handlers:
         """Where the tool says which session is calling, a subagent and a resumed session act under their own names."""
         meta: dict[str, Any] = dict(context.meta or {})
         calls = [meta[key] for tool in tools.adapters() if isinstance(meta.get(key := tool.mcp_call_key), str)]
-        keys = (key for tool in tools.adapters() for key in tool.mcp_session_keys)
-        sessions = [meta[key] for key in keys if isinstance(meta.get(key), str)]
+        sessions = [session for tool in tools.adapters() for session in tool.mcp_sessions(meta)]
         bound = next(filter(None, map(agent_of, calls + sessions)), None)
         for call in calls:
             unbind(call)

@@ -121,9 +121,9 @@ def test_the_definitions_are_short_and_only_harmless_tools_are_pre_approved(talk
         hints = {tool["name"]: tool.pop("annotations") for tool in tools}
         harmless = [name for name, one in hints.items() if one.get("readOnlyHint") or not one["destructiveHint"]]
         assert tuple(harmless) == PRE_APPROVED
-        assert hints.keys() - PRE_APPROVED == {"apply_bundle"}
+        assert hints.keys() - PRE_APPROVED == {"apply_bundle", "spawn", "kill"}
         # JSON runs at about three characters a token. Annotations are for the client, and reach no model.
-        assert len(json.dumps(tools)) / 3 < 1700
+        assert len(json.dumps(tools)) / 3 < 1900
 
 
 def test_the_pre_approved_tools_are_known_without_the_sdk():

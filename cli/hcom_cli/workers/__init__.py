@@ -1,0 +1,1 @@
+"""Background agents. Each is one runner process, which drives a coding tool over the Agent Client Protocol."""
