@@ -13,7 +13,7 @@ from hcom_cli.mail_pages import Page, next_page, save_progress
 from hcom_cli.sessions.receipts import key_of
 from hcom_cli.shared.limits import MESSAGE_BYTES
 from hcom_cli.shared.wire.inbox import InboxJSON
-from hcom_cli.shared.wire.messages import MessageJSON
+from hcom_cli.shared.wire.messages import MailJSON, MessageJSON
 from hcom_cli.workers.bus import Bus, is_passing
 
 # About 25,000 tokens. Of a longer message the model gets the start, and chooses whether to read on.
@@ -36,6 +36,8 @@ class Mailbox:
     def __init__(self, bus: Bus) -> None:
         self.bus, self.name = bus, bus.record.name
         self.has_news, self.newest = True, 0
+        # What the latest wait brought, if that is all the news.
+        self.fresh: list[MailJSON] = []
         # Unread, but not to be shown again: what the tool has yet to take, and long messages that it has begun.
         self.in_flight: dict[str, int] = {}
         self.begun: set[str] = set()
@@ -51,18 +53,23 @@ class Mailbox:
             return page
 
         while True:
-            mail = (await self.bus.call(wait))["results"]
+            page = await self.bus.call(wait)
+            mail = page["results"]
             # After a quiet wait it looks from the start again, since a restored server gives out old ids anew.
             after = mail[-1]["event_id"] if mail else None
             if after:
+                is_all_news = not (self.has_news or page["next"]) and mail[0]["event_id"] > self.newest
+                self.fresh = mail if is_all_news else []
                 self.has_news, self.newest = True, after
                 on_news()
 
-    async def take(self) -> Batch:
+    async def take(self, *, has_just_woken: bool = False) -> Batch:
+        """Mail that has waited is fetched again, since the model may have read it, or its sender retracted it."""
         if not self.has_news:
             return Batch()
         self.has_news = False
-        batch = await self.bus.call(self._fetch)
+        fresh, self.fresh = self.fresh if has_just_woken else [], []
+        batch = self._batch_of(fresh) if fresh else await self.bus.call(self._fetch)
         self.newest = max([self.newest, *batch.ids.values()])
         return batch
 
@@ -70,13 +77,14 @@ class Mailbox:
         with reading(self.name):
             shown = {*self.in_flight, *self.begun}
             mail = list(islice((one for one in client.unread(brake=True) if key_of(one) not in shown), _MOST_MESSAGES))
-            if not mail:
-                return Batch()
-            page = next_page(self.name, mail, PROMPT_BYTES, _HOW)
-            ids = {key_of(message): message["event_id"] for message in mail if message["event_id"] in page.shown}
-            self.has_news = self.has_news or len(ids) < len(mail) or len(mail) == _MOST_MESSAGES
-            self.in_flight |= ids
-            note_in_flight(self.name, self.in_flight.values())
+            return self._batch_of(mail) if mail else Batch()
+
+    def _batch_of(self, mail: list[MailJSON]) -> Batch:
+        page = next_page(self.name, mail, PROMPT_BYTES, _HOW)
+        ids = {key_of(message): message["event_id"] for message in mail if message["event_id"] in page.shown}
+        self.has_news = self.has_news or len(ids) < len(mail) or len(mail) == _MOST_MESSAGES
+        self.in_flight |= ids
+        note_in_flight(self.name, self.in_flight.values())
         return Batch(page.text, ids, page)
 
     async def confirm(self, batch: Batch) -> None:

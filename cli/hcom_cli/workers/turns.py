@@ -57,12 +57,7 @@ class Turns:
             await self.mailbox.pass_over_owed()
         pause = FIRST_PAUSE_SECONDS
         while True:
-            self.wake.clear()
-            batch = await self.mailbox.take()
-            if not (batch.ids or self.notes):
-                self.bus.set_status("listening", "idle")
-                await self.wake.wait()
-            elif failure := await self.take_turn(batch):
+            if failure := await self.take_turn(await self.wait_for_work()):
                 self.journal.note("error", failure)
                 self.bus.set_status("failed", "turn", failure)
                 await self.wait_for_newer_mail(pause)
@@ -70,6 +65,17 @@ class Turns:
                 pause *= 2
             else:
                 pause = FIRST_PAUSE_SECONDS
+
+    async def wait_for_work(self) -> Batch:
+        batch = await self.mailbox.take()
+        while not (batch.ids or self.notes):
+            is_idle = not self.mailbox.has_news
+            if is_idle:
+                self.bus.set_status("listening", "idle")
+                self.wake.clear()
+                await self.wake.wait()
+            batch = await self.mailbox.take(has_just_woken=is_idle)
+        return batch
 
     async def remind(self) -> None:
         if (owed := await self.mailbox.owed()) and prompts.reminder(owed) not in self.notes:
