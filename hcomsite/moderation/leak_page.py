@@ -12,7 +12,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 
-from bundles.models import Bundle, BundleChange, BundleCommit, BundleEvent, BundleExchange, BundleFile, Content
+from bundles.models import Bundle, BundleChange, BundleEvent, BundleFile, Content
+from bundles.selectors.holders import holders_of
 from hcom_cli.shared.text.terminal import safe_line
 from hcomsite.moderation.form import ReasonForm
 from hcomsite.moderation.removal import Removal, remove_leak
@@ -115,20 +116,7 @@ def _label(record: Model, values: dict[str, Any]) -> str:
 
 
 def _holders(content: Content) -> str:
-    named = [
-        wording.format(*facts)
-        for wording, rows in (
-            ("{} in {}", BundleFile.objects.filter(content=content).values_list("path", "bundle")),
-            ("the diff of {} in {}", BundleFile.objects.filter(diff=content).values_list("path", "bundle")),
-            ("exchange {} in {}", BundleExchange.objects.filter(content=content).values_list("position", "bundle")),
-            (
-                "{} in the working tree of {}",
-                BundleChange.objects.filter(content=content).values_list("path", "bundle"),
-            ),
-            ("commit {:.8} in {}", BundleCommit.objects.filter(content=content).values_list("commit_id", "bundle")),
-        )
-        for facts in rows[: _MOST_HOLDERS_NAMED + 1]
-    ]
+    named = holders_of(content, _MOST_HOLDERS_NAMED + 1)
     more = " and more" if len(named) > _MOST_HOLDERS_NAMED else ""
     return ", ".join(named[:_MOST_HOLDERS_NAMED]) + more or "an upload that no bundle holds"
 

@@ -15,9 +15,8 @@ from messaging.lib.api.fields import Body, ListOf
 from messaging.lib.api.paging import next_url
 from messaging.lib.api.schema import documented
 from messaging.lib.api.wire import to_json
-from messaging.models import Event
 from messaging.selectors.inbox import Inbox, Reader, inboxes
-from messaging.selectors.messages import present_messages, unread_mail_for_people
+from messaging.selectors.messages import messages_unread_by_people, present_messages
 from messaging.services.brake import engage_brake
 from messaging.services.deliveries import mark_delivered
 from messaging.services.statuses import confirm_receipt
@@ -74,8 +73,7 @@ class PeoplesInbox(EventListing):
     @documented("read_peoples_inbox", page_of=MessageJSON, query=WaitingPageQuery, filters=MessageFilter)
     def get(self, request: Request) -> Response:
         """The mail for @bigboss that no person has read, oldest first."""
-        unread = Event.objects.filter(id__in=unread_mail_for_people().values("message"))
-        return self.list_or_wait(unread, MessageFilter, present_messages, wakeups.EVENTS)
+        return self.list_or_wait(messages_unread_by_people(), MessageFilter, present_messages, wakeups.EVENTS)
 
 
 class PeoplesReceipts(Endpoint):

@@ -55,7 +55,7 @@ class Event(models.Model):
     )
     device = models.ForeignKey(Device, models.PROTECT, null=True, blank=True, db_index=False, related_name="+")
     thread = models.ForeignKey(Thread, models.PROTECT, null=True, blank=True, db_index=False, related_name="events")
-    # Its agent's at the time. A message from no agent has its recipients', if they are all in one.
+    # The agent's project at the time. A message from no agent has its recipients', if they are all in one.
     project = models.ForeignKey(Project, models.PROTECT, null=True, blank=True, db_index=False, related_name="events")
     status = models.CharField(max_length=10, blank=True, help_text="The new status, or what happened in a life event.")
     context = models.CharField(max_length=100, blank=True)

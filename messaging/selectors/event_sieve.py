@@ -20,7 +20,7 @@ from messaging.lib.statements import Prepared
 from messaging.models import Delivery, Event
 from messaging.selectors.agents import split_address
 
-# Its kind, and its value.
+# A clue's kind, and its value.
 Clue = tuple[str, Any]
 
 

@@ -162,6 +162,10 @@ def unread_mail_for_people() -> QuerySet[Delivery]:
     return mail_for(None).filter(queued=True)
 
 
+def messages_unread_by_people() -> QuerySet[Event]:
+    return Event.objects.filter(id__in=unread_mail_for_people().values("message"))
+
+
 def unanswered_requests(deliveries: QuerySet[Delivery] | None = None) -> QuerySet[Event]:
     """The requests to which some recipient, or one of these deliveries, still owes an answer."""
     deliveries = Delivery.objects.all() if deliveries is None else deliveries
@@ -179,5 +183,5 @@ def open_requests(caller: Caller, *, owed: bool) -> QuerySet[Event]:
 
 
 def requests_awaited_by(agent: Agent) -> QuerySet[Event]:
-    """Its own unanswered requests, and those of the agents that it has taken over."""
+    """The agent's own unanswered requests, and those of the agents that it has taken over."""
     return unanswered_requests().filter(Q(message__heir=agent) | Q(agent=agent, message__heir=None))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max, QuerySet
 
 from messaging.models import Event, Thread
-from messaging.selectors.messages import unanswered_requests, unread_mail_for_people
+from messaging.selectors.messages import messages_unread_by_people, unanswered_requests, unread_mail_for_people
 from messaging.selectors.previews import MessagePreview
 
 
@@ -25,7 +25,7 @@ def unread_mail() -> Waiting:
 
 
 def thread_counts(threads: Sequence[Thread]) -> list[ThreadCounts]:
-    unread = _by_thread(Event.objects.filter(id__in=unread_mail_for_people().values("message")))
+    unread = _by_thread(messages_unread_by_people())
     unanswered = _by_thread(unanswered_requests())
     return [ThreadCounts(unread.get(one.pk, Waiting()), unanswered.get(one.pk, Waiting())) for one in threads]
 

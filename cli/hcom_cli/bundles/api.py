@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         SizedBundleJSON,
     )
     from hcom_cli.shared.wire.drafts import PreparedJSON
+    from hcom_cli.shared.wire.files import ChangeJSON
     from hcom_cli.shared.wire.trees import TreeJSON
 
 
@@ -80,8 +81,9 @@ class Bundles:
         with outline_handoff(self.client, self.checkout, bundle or {}, HandoffOptions(**options)) as outlined:
             outlined.upload(self.client)
         path, body = ("handoffs/", {**message, "bundle": outlined.body}) if message else ("bundles/", outlined.body)
-        made = self.client.post(path, body)
-        return cast("CreatedJSON | HandoffJSON", made | {"warnings": outlined.warnings + made["warnings"]})
+        made: CreatedJSON | HandoffJSON = self.client.post(path, body)
+        made["warnings"] = outlined.warnings + made["warnings"]
+        return made
 
     def preview_handoff(self, bundle: JSON | None = None, **options: Any) -> JSON:
         """What `hand_off` would make: the bundle with each file's size, its tree, and why any file would stay out."""
@@ -149,7 +151,7 @@ class Bundles:
 
     def drift(self, id: str, *, chain: bool = False) -> dict[str, JSON]:
         """How this checkout differs from the bundle, by the bundle's full id."""
-        bundles = self.client.get(bundle_path(id, "files/"), chain=chain)["results"]
+        bundles: list[FilesJSON] = self.client.get(bundle_path(id, "files/"), chain=chain)["results"]
         try:
             comparison = self._comparison()
             return {one["bundle_id"]: comparison.drift(one) for one in bundles}
@@ -182,7 +184,8 @@ class Bundles:
 
         if other is not None:
             old, new = self._files(id), self._files(other)
-            changes = self.client.get(bundle_path(old["bundle_id"], "compare/"), to=new["bundle_id"])["results"]
+            path = bundle_path(old["bundle_id"], "compare/")
+            changes: list[ChangeJSON] = self.client.get(path, to=new["bundle_id"])["results"]
             return diff_bundles(self.client, old, new, changes)
         if (found := self._comparison().changes(self._files(id))) is None:
             raise CliError("Cannot compare: you are not in the repository or folder that this bundle was made in.")

@@ -2,10 +2,14 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hcom_cli.arguments import Parser
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.projects import ProjectJSON
 
 
 def add_project_flags(parser: Parser) -> None:
@@ -36,4 +40,7 @@ def _project_of_folder(client: Client) -> str:
     from hcom_cli.projects import project_fields
 
     fields = project_fields(Path.cwd())
-    return str(client.get("project/", **fields["repository"])["name"] if "repository" in fields else fields["project"])
+    if "repository" not in fields:
+        return str(fields["project"])
+    project: ProjectJSON = client.get("project/", **fields["repository"])
+    return project["name"]

@@ -137,7 +137,8 @@ def share_transcript(record: SessionRecord) -> None:
 
 def start_subagent(record: SessionRecord, role: str) -> str:
     facts = {"parent": record.name, "role": role[:100], "tool": record.tool, "directory": record.directory}
-    return str(client(record).post("agents/", facts)["name"])
+    subagent: AgentJSON = client(record).post("agents/", facts)
+    return subagent["name"]
 
 
 def stop_subagent(record: SessionRecord, name: str) -> None:

@@ -19,6 +19,7 @@ from hcom_cli.shared.text.notices import NUDGE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hcom_cli.hooks.event import Event
+    from hcom_cli.shared.wire.inbox import InboxJSON
 
 # Claude Code ignores the ninth continuation in a row without a tool call, and holds back the tenth quick wake.
 LONGEST_STREAK = 5
@@ -95,7 +96,8 @@ def _nudge_if_due(seen: SessionRecord) -> str | None:
 
 
 def may_nudge(record: SessionRecord) -> bool:
-    quiet_seconds = OPENING_SECONDS if record.opening else COOLING_SECONDS * (record.streak >= LONGEST_STREAK)
+    cooling_seconds = COOLING_SECONDS if record.streak >= LONGEST_STREAK else 0
+    quiet_seconds = OPENING_SECONDS if record.opening else cooling_seconds
     first_pause = RETRY_SECONDS if record.nudge_was_refused else DROPPED_NUDGE_SECONDS
     is_due = _has_passed(quiet_seconds, record.heard_at) and _has_passed(
         pause_after(record.nudges, first_pause), record.nudged_at
@@ -127,7 +129,8 @@ def _has_mail(record: SessionRecord) -> bool:
             cursor = message["event_id"]
         # What is known changes with no word from the server, so a wait that depends on it is short.
         wait = RETRY_SECONDS if cursor else POLL_SECONDS
-        if not client.get("inbox/", brake=True, cursor=cursor, wait=wait)["results"]:
+        page: InboxJSON = client.get("inbox/", brake=True, cursor=cursor, wait=wait)
+        if not page["results"]:
             return False
         # Another reader, such as `hcom listen`, may be taking the mail at this moment.
         with reading(record.name):
