@@ -109,12 +109,13 @@ class Transport:
     def get(self, path: str, **query: Any) -> Any:
         return self.request("GET", path, query=query).json()
 
-    def post(self, path: str, body: dict[str, Any] | None = None) -> Any:
+    def post(self, path: str, body: dict[str, Any] | None = None, *, key: str = "") -> Any:
+        """`key` is an idempotency key of your own, for a call that another process may have to repeat."""
         try:
             data = json.dumps(body or {}, ensure_ascii=False).encode()
         except UnicodeEncodeError:
             raise CliError("An argument or a file's name is not valid UTF-8.") from None
-        response = self.request("POST", path, data=data)
+        response = self.request("POST", path, data=data, key=key)
         return response.json() if response.content else None
 
     def pages(self, path: str, **query: Any) -> Iterator[Any]:
@@ -134,8 +135,10 @@ class Transport:
         query: dict[str, Any] | None = None,
         data: bytes | None = None,
         content_type: str = "application/json",
+        key: str = "",
     ) -> requests.Response:
-        headers = {"Content-Type": content_type, "Idempotency-Key": os.urandom(16).hex()} if method == "POST" else {}
+        key = key or os.urandom(16).hex()
+        headers = {"Content-Type": content_type, "Idempotency-Key": key} if method == "POST" else {}
         timeout = (min(_CONNECT_SECONDS, self.timeout), self.timeout + float((query or {}).get("wait") or 0))
         first_failure, pause, may_be_stored = None, 0.02, False
         while True:

@@ -2,7 +2,7 @@
 
 The tools are installed from npm into .cache/agents. They run in namespaces of their own, with an empty environment,
 so they can reach nothing but loopback and no process outlives the run. Needs Linux, npm, tmux, unshare and ps, and
-for Claude Code's sandbox bubblewrap and socat.
+for Claude Code's sandbox bubblewrap and socat. The test of its dialogs needs Chromium.
 """
 
 import os
@@ -57,7 +57,7 @@ def main(arguments):
     install(CACHE, PROGRAMS)
     # The adapters' optional packages are further copies of the tools above.
     install(WORKERS_BIN.parent, WORKER_PROGRAMS, "--omit=optional")
-    choices = {name: os.environ[name] for name in ("HCOM_TEST_AGENTS", "HCOM_TEST_SEED") if name in os.environ}
+    choices = {name: os.environ[name] for name in ("CI", "HCOM_TEST_AGENTS", "HCOM_TEST_SEED") if name in os.environ}
     return run_isolated("pytest", ["tests/real_tools", *arguments], **choices)
 
 

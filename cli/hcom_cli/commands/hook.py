@@ -41,6 +41,12 @@ def _run(event: Event, *, waiting: bool) -> int:
         if not waiting:
             farewells.show(event)
         return 0
+    if waiting and event.moment == "approval":
+        from hcom_cli.hooks.dialogs import relay
+
+        if answer := relay(event, name):
+            print(json.dumps(answer))
+        return 0
     if waiting:
         from hcom_cli.sessions.waking import wait_in_hook
 

@@ -1,7 +1,7 @@
 """One small process for each live agent, for all that no hook would tell us or that no hook should wait for.
 
 It uploads the transcript, renews the status, notices an interrupted turn, tells hooks whether there is mail, wakes a
-tool that no hook can wake, and stops the agent when the tool's process has gone.
+tool that no hook can wake, withdraws the approvals of ended dialogs, and stops the agent when its process has gone.
 """
 
 import os
@@ -15,6 +15,7 @@ from hcom_cli.client import Client
 from hcom_cli.errors import CliError
 from hcom_cli.sessions import bus, leaving, lookout, receipts
 from hcom_cli.sessions.bindings import agent_of, bind
+from hcom_cli.sessions.dialogs import Withdrawer
 from hcom_cli.sessions.interruptions import end_turn, end_turn_if_idle, end_turn_if_marked
 from hcom_cli.sessions.local_server import revive_server
 from hcom_cli.sessions.naming import successor_for
@@ -66,11 +67,12 @@ class Watcher:
         self.on_screen: str | None = None
         self.was_refused = False
         self.restored_at: str | None = None
-        self.uploader = Uploader(name)
+        self.uploader, self.withdrawer = Uploader(name), Withdrawer(name)
         self.nudger: Thread | None = None
 
     def run(self) -> None:
         self.uploader.start()
+        self.withdrawer.start()
         Thread(target=lookout.answer_hooks, args=(self.name, os.getpid()), daemon=True).start()
         while self.check_session():
             time.sleep(TICK_SECONDS)
@@ -78,6 +80,7 @@ class Watcher:
         lookout.close(os.getpid())
         self.close_transcript()
         self.uploader.finish()
+        self.withdrawer.finish()
 
     def check_session(self) -> bool:
         """Returns whether there is still an agent to watch."""
@@ -137,6 +140,9 @@ class Watcher:
         if record.is_idle:
             with record.changing_reach():
                 record.out_of_reach = not record.adapter.can_wake(record)
+        elif record.context == "approval" and record.adapter.busy_since(record) > record.heard_at:
+            # No hook says that a dialog was allowed until the call has ended.
+            record.set_status("active", "tool")
         elif record.context == LAUNCHING and time.monotonic() - self.began_at > LAUNCH_SECONDS:
             record.set_status("blocked", LAUNCHING, record.detail if record.hooks_are_off else NO_HOOK_YET)
 

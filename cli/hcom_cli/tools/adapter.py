@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pathlib import Path
     from typing import Any, Literal
 
+    from hcom_cli.hooks.dialogs import Dialog
     from hcom_cli.hooks.event import Event, Moment
     from hcom_cli.sessions.record import SessionRecord
 
@@ -179,6 +180,14 @@ class Adapter:
             return " ".join(str(one.get("question", "")) for one in questions if isinstance(one, dict))
         plan = event.text("tool_input", "plan")
         return f"Approve this plan? {plan}" if plan else self.activity_in(event)
+
+    def dialog_in(self, event: Event) -> Dialog | None:
+        """For an approval's `--wait` hook: its dialog, if that is on screen and stays usable while the hook waits."""
+        return None
+
+    def busy_since(self, record: SessionRecord) -> float:
+        """When the tool went back to work by its own account, as after a dialog; 0 if it gives none."""
+        return 0
 
     def failure_in(self, event: Event) -> str:
         """Why the turn of a turn_failed event failed, such as "rate limit"."""

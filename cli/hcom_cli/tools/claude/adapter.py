@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pathlib import Path
     from typing import Any
 
+    from hcom_cli.hooks.dialogs import Dialog
     from hcom_cli.hooks.event import Event, Moment
     from hcom_cli.sessions.record import SessionRecord
 
@@ -49,8 +50,10 @@ class ClaudeCode(Adapter):
 
     def hook_entries(self, event_name: str, command: str, seconds: int) -> list[dict[str, Any]]:
         entries = super().hook_entries(event_name, command, seconds)
-        if event_name in WAITER_EVENTS:
-            waiter = {"type": "command", "command": f"{command} --wait", "timeout": WAITER_TIMEOUT_SECONDS}
+        waiter = {"type": "command", "command": f"{command} --wait", "timeout": WAITER_TIMEOUT_SECONDS}
+        if self.moments[event_name] == "approval":
+            entries.append(waiter)
+        elif event_name in WAITER_EVENTS:
             entries.append({**waiter, "asyncRewake": True, "rewakeMessage": "hcom:", "rewakeSummary": "Woken by hcom"})
         return entries
 
@@ -108,6 +111,17 @@ class ClaudeCode(Adapter):
         """The after_tool hook runs once for all the calls of a reply, so any later call is of a later reply."""
         return event.moment in ("before_tool", "approval", "after_tool") or super().proves_receipt(event, shown_at)
 
+    def dialog_in(self, event: Event) -> Dialog | None:
+        from hcom_cli.tools.claude.dialogs import ClaudeDialog
+
+        dialog = ClaudeDialog(event)
+        return dialog if dialog.appears() else None
+
+    def busy_since(self, record: SessionRecord) -> float:
+        from hcom_cli.tools.claude import activity
+
+        return activity.since("busy", record.host)
+
     def failure_in(self, event: Event) -> str:
         kind = super().failure_in(event)
         return kind if kind not in ("", "unknown") else event.text("last_assistant_message")
@@ -126,12 +140,10 @@ class ClaudeCode(Adapter):
         return REWAKE
 
     def idle_since(self, record: SessionRecord) -> float:
-        """Esc before the model's first word leaves no mark in the transcript, only in this undocumented file."""
-        try:
-            session = json.loads((self.settings_path().parent / "sessions" / f"{record.host}.json").read_bytes())
-            return float(session["statusUpdatedAt"]) / 1000 if session["status"] == "idle" else 0
-        except (OSError, ValueError, LookupError, TypeError):
-            return 0
+        """Esc before the model's first word leaves no mark in the transcript."""
+        from hcom_cli.tools.claude import activity
+
+        return activity.since("idle", record.host)
 
 
 ADAPTER = ClaudeCode()
