@@ -1,7 +1,7 @@
 openapi: 3.0.3
 info:
   title: hcom-server
-  version: 0.1.0
+  version: 0.2.0
   description: A message bus and handoff store for coding agents.
 paths:
   /api/v1/agents/:
@@ -13,7 +13,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: cursor
         schema:
@@ -48,6 +48,19 @@ paths:
           * `asc` - asc
           * `desc` - desc
       - in: query
+        name: project
+        schema:
+          type: array
+          items:
+            type: string
+      - in: query
+        name: spawned_by
+        schema:
+          type: array
+          items:
+            type: string
+        description: A name, or name:DEVICE.
+      - in: query
         name: status
         schema:
           type: array
@@ -56,6 +69,7 @@ paths:
             enum:
             - active
             - blocked
+            - failed
             - inactive
             - listening
             - stopped
@@ -66,6 +80,15 @@ paths:
           type: array
           items:
             type: string
+      - in: query
+        name: worker
+        schema:
+          type: array
+          items:
+            type: string
+            enum:
+            - 'false'
+            - 'true'
       tags:
       - agents
       security:
@@ -97,6 +120,11 @@ paths:
                         parent_name:
                           type: string
                           nullable: true
+                        is_worker:
+                          type: boolean
+                        spawned_by:
+                          type: string
+                          nullable: true
                         status:
                           type: string
                         status_context:
@@ -107,11 +135,21 @@ paths:
                           type: integer
                         unread_count:
                           type: integer
+                        paused_count:
+                          type: integer
+                        project:
+                          type: string
+                          nullable: true
                         tool:
                           type: string
                         directory:
                           type: string
+                        branch:
+                          type: string
                         session_id:
+                          type: string
+                          nullable: true
+                        stay:
                           type: string
                           nullable: true
                         wakeable:
@@ -119,22 +157,29 @@ paths:
                         muted:
                           type: boolean
                         created_at:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                       required:
                       - address
                       - base_name
+                      - branch
                       - created_at
                       - device
                       - directory
+                      - is_worker
                       - muted
                       - name
                       - parent_name
+                      - paused_count
+                      - project
                       - session_id
+                      - spawned_by
                       - status
                       - status_age_seconds
                       - status_context
                       - status_detail
+                      - stay
                       - tag
                       - tool
                       - unread_count
@@ -167,7 +212,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: header
         name: Idempotency-Key
         schema:
@@ -204,6 +249,11 @@ paths:
                   parent_name:
                     type: string
                     nullable: true
+                  is_worker:
+                    type: boolean
+                  spawned_by:
+                    type: string
+                    nullable: true
                   status:
                     type: string
                   status_context:
@@ -214,11 +264,21 @@ paths:
                     type: integer
                   unread_count:
                     type: integer
+                  paused_count:
+                    type: integer
+                  project:
+                    type: string
+                    nullable: true
                   tool:
                     type: string
                   directory:
                     type: string
+                  branch:
+                    type: string
                   session_id:
+                    type: string
+                    nullable: true
+                  stay:
                     type: string
                     nullable: true
                   wakeable:
@@ -226,22 +286,29 @@ paths:
                   muted:
                     type: boolean
                   created_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                 required:
                 - address
                 - base_name
+                - branch
                 - created_at
                 - device
                 - directory
+                - is_worker
                 - muted
                 - name
                 - parent_name
+                - paused_count
+                - project
                 - session_id
+                - spawned_by
                 - status
                 - status_age_seconds
                 - status_context
                 - status_detail
+                - stay
                 - tag
                 - tool
                 - unread_count
@@ -268,7 +335,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: name
         schema:
@@ -300,6 +367,11 @@ paths:
                   parent_name:
                     type: string
                     nullable: true
+                  is_worker:
+                    type: boolean
+                  spawned_by:
+                    type: string
+                    nullable: true
                   status:
                     type: string
                   status_context:
@@ -310,11 +382,21 @@ paths:
                     type: integer
                   unread_count:
                     type: integer
+                  paused_count:
+                    type: integer
+                  project:
+                    type: string
+                    nullable: true
                   tool:
                     type: string
                   directory:
                     type: string
+                  branch:
+                    type: string
                   session_id:
+                    type: string
+                    nullable: true
+                  stay:
                     type: string
                     nullable: true
                   wakeable:
@@ -322,22 +404,29 @@ paths:
                   muted:
                     type: boolean
                   created_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                 required:
                 - address
                 - base_name
+                - branch
                 - created_at
                 - device
                 - directory
+                - is_worker
                 - muted
                 - name
                 - parent_name
+                - paused_count
+                - project
                 - session_id
+                - spawned_by
                 - status
                 - status_age_seconds
                 - status_context
                 - status_detail
+                - stay
                 - tag
                 - tool
                 - unread_count
@@ -355,17 +444,330 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The store is unavailable (503) or full (507).
-  /api/v1/agents/{name}/status/:
-    post:
-      operationId: report_status
-      description: Report what an agent is doing. Going idle tells those whose requests
-        it has read and not answered.
+  /api/v1/agents/{name}/activity/:
+    get:
+      operationId: follow_agent
+      description: What an agent has said and done since the cursor. With `wait`,
+        this waits for more.
       parameters:
       - in: header
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          pattern: ^[0-9]{1,9}(\.[0-9]{1,18}){3}$
+          minLength: 1
+        description: From the last answer. Without it, the latest steps.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: wait
+        schema:
+          type: number
+          format: double
+          maximum: 3600
+          minimum: 0
+          default: 0.0
+        description: If there is nothing yet, the seconds to wait for something.
+      tags:
+      - agents
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        kind:
+                          type: string
+                        text:
+                          type: string
+                      required:
+                      - id
+                      - kind
+                      - text
+                  status:
+                    type: string
+                  has_transcript:
+                    type: boolean
+                  has_more:
+                    type: boolean
+                  cursor:
+                    type: string
+                required:
+                - cursor
+                - has_more
+                - has_transcript
+                - items
+                - status
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/agents/{name}/kill/:
+    post:
+      operationId: kill_agent
+      description: Stop an agent whose process the caller is about to end. An agent
+        may kill only what it spawned.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - agents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/StopBody'
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  address:
+                    type: string
+                  base_name:
+                    type: string
+                  tag:
+                    type: string
+                    nullable: true
+                  device:
+                    type: string
+                  parent_name:
+                    type: string
+                    nullable: true
+                  is_worker:
+                    type: boolean
+                  spawned_by:
+                    type: string
+                    nullable: true
+                  status:
+                    type: string
+                  status_context:
+                    type: string
+                  status_detail:
+                    type: string
+                  status_age_seconds:
+                    type: integer
+                  unread_count:
+                    type: integer
+                  paused_count:
+                    type: integer
+                  project:
+                    type: string
+                    nullable: true
+                  tool:
+                    type: string
+                  directory:
+                    type: string
+                  branch:
+                    type: string
+                  session_id:
+                    type: string
+                    nullable: true
+                  stay:
+                    type: string
+                    nullable: true
+                  wakeable:
+                    type: boolean
+                  muted:
+                    type: boolean
+                  created_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
+                required:
+                - address
+                - base_name
+                - branch
+                - created_at
+                - device
+                - directory
+                - is_worker
+                - muted
+                - name
+                - parent_name
+                - paused_count
+                - project
+                - session_id
+                - spawned_by
+                - status
+                - status_age_seconds
+                - status_context
+                - status_detail
+                - stay
+                - tag
+                - tool
+                - unread_count
+                - wakeable
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/agents/{name}/release/:
+    post:
+      operationId: release_agent
+      description: Let the paused loops that an agent is in go on. For an account,
+        or a device's own token as no agent.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - agents
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  released:
+                    type: integer
+                required:
+                - released
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/agents/{name}/shares/:
+    post:
+      operationId: share_session
+      description: 'Ask which bytes of a session''s file may be uploaded: those written
+        while it was joined. Safe to repeat.'
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - agents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ShareBody'
+        required: true
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  stay_lasts:
+                    type: boolean
+                  ranges:
+                    type: array
+                    items:
+                      type: array
+                      items:
+                        type: integer
+                required:
+                - ranges
+                - stay_lasts
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/agents/{name}/status/:
+    post:
+      operationId: report_status
+      description: Report what an agent is doing. Going idle or failing tells those
+        who wait for its answer.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
       - in: path
         name: name
         schema:
@@ -406,7 +808,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: name
         schema:
@@ -443,6 +845,11 @@ paths:
                   parent_name:
                     type: string
                     nullable: true
+                  is_worker:
+                    type: boolean
+                  spawned_by:
+                    type: string
+                    nullable: true
                   status:
                     type: string
                   status_context:
@@ -453,11 +860,21 @@ paths:
                     type: integer
                   unread_count:
                     type: integer
+                  paused_count:
+                    type: integer
+                  project:
+                    type: string
+                    nullable: true
                   tool:
                     type: string
                   directory:
                     type: string
+                  branch:
+                    type: string
                   session_id:
+                    type: string
+                    nullable: true
+                  stay:
                     type: string
                     nullable: true
                   wakeable:
@@ -465,22 +882,276 @@ paths:
                   muted:
                     type: boolean
                   created_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                 required:
                 - address
                 - base_name
+                - branch
                 - created_at
                 - device
                 - directory
+                - is_worker
                 - muted
                 - name
                 - parent_name
+                - paused_count
+                - project
                 - session_id
+                - spawned_by
                 - status
                 - status_age_seconds
                 - status_context
                 - status_detail
+                - stay
+                - tag
+                - tool
+                - unread_count
+                - wakeable
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/agents/{name}/take-over/:
+    get:
+      operationId: check_take_over
+      description: 'The agent, if you may take it over: it is of your device, and
+        is no subagent.'
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - agents
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  address:
+                    type: string
+                  base_name:
+                    type: string
+                  tag:
+                    type: string
+                    nullable: true
+                  device:
+                    type: string
+                  parent_name:
+                    type: string
+                    nullable: true
+                  is_worker:
+                    type: boolean
+                  spawned_by:
+                    type: string
+                    nullable: true
+                  status:
+                    type: string
+                  status_context:
+                    type: string
+                  status_detail:
+                    type: string
+                  status_age_seconds:
+                    type: integer
+                  unread_count:
+                    type: integer
+                  paused_count:
+                    type: integer
+                  project:
+                    type: string
+                    nullable: true
+                  tool:
+                    type: string
+                  directory:
+                    type: string
+                  branch:
+                    type: string
+                  session_id:
+                    type: string
+                    nullable: true
+                  stay:
+                    type: string
+                    nullable: true
+                  wakeable:
+                    type: boolean
+                  muted:
+                    type: boolean
+                  created_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
+                required:
+                - address
+                - base_name
+                - branch
+                - created_at
+                - device
+                - directory
+                - is_worker
+                - muted
+                - name
+                - parent_name
+                - paused_count
+                - project
+                - session_id
+                - spawned_by
+                - status
+                - status_age_seconds
+                - status_context
+                - status_detail
+                - stay
+                - tag
+                - tool
+                - unread_count
+                - wakeable
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+    post:
+      operationId: take_over
+      description: Stop an agent, and start a successor that has its unread mail,
+        open requests and threads. All or nothing.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: Makes the request safe to repeat for a week.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - agents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TakeOverBody'
+      security:
+      - token: []
+      - login: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  address:
+                    type: string
+                  base_name:
+                    type: string
+                  tag:
+                    type: string
+                    nullable: true
+                  device:
+                    type: string
+                  parent_name:
+                    type: string
+                    nullable: true
+                  is_worker:
+                    type: boolean
+                  spawned_by:
+                    type: string
+                    nullable: true
+                  status:
+                    type: string
+                  status_context:
+                    type: string
+                  status_detail:
+                    type: string
+                  status_age_seconds:
+                    type: integer
+                  unread_count:
+                    type: integer
+                  paused_count:
+                    type: integer
+                  project:
+                    type: string
+                    nullable: true
+                  tool:
+                    type: string
+                  directory:
+                    type: string
+                  branch:
+                    type: string
+                  session_id:
+                    type: string
+                    nullable: true
+                  stay:
+                    type: string
+                    nullable: true
+                  wakeable:
+                    type: boolean
+                  muted:
+                    type: boolean
+                  created_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
+                required:
+                - address
+                - base_name
+                - branch
+                - created_at
+                - device
+                - directory
+                - is_worker
+                - muted
+                - name
+                - parent_name
+                - paused_count
+                - project
+                - session_id
+                - spawned_by
+                - status
+                - status_age_seconds
+                - status_context
+                - status_detail
+                - stay
                 - tag
                 - tool
                 - unread_count
@@ -508,7 +1179,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: cursor
         schema:
@@ -579,6 +1250,95 @@ paths:
                     items:
                       type: object
                       properties:
+                        mail:
+                          type: string
+                        notice:
+                          type: string
+                        undone:
+                          type: boolean
+                        words:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              text:
+                                type: string
+                              about:
+                                type: string
+                            required:
+                            - text
+                        unread:
+                          type: array
+                          items:
+                            type: string
+                        plans:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              text:
+                                type: string
+                              status:
+                                type: string
+                            required:
+                            - status
+                            - text
+                        todos:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              text:
+                                type: string
+                              status:
+                                type: string
+                            required:
+                            - status
+                            - text
+                        tasks:
+                          type: array
+                          items:
+                            type: object
+                            description: A todo that is new or has changed. What has
+                              not changed is empty.
+                            properties:
+                              text:
+                                type: string
+                              status:
+                                type: string
+                              id:
+                                type: string
+                            required:
+                            - id
+                            - status
+                            - text
+                        summary:
+                          type: string
+                        questions:
+                          type: array
+                          items:
+                            type: string
+                        ended:
+                          type: string
+                        runs:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              command:
+                                type: string
+                              is_error:
+                                type: boolean
+                              exit_code:
+                                type: integer
+                                nullable: true
+                              output:
+                                type: string
+                            required:
+                            - command
+                            - exit_code
+                            - is_error
+                            - output
                         position:
                           type: integer
                         timestamp:
@@ -684,7 +1444,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: name
         schema:
@@ -728,6 +1488,744 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The store is unavailable (503) or full (507).
+  /api/v1/approvals/:
+    get:
+      operationId: list_approvals
+      description: The open approvals of this device, or of this account's devices,
+        oldest first.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: query
+        name: cursor
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        description: From `next`.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: query
+        name: order
+        schema:
+          enum:
+          - asc
+          - desc
+          type: string
+          x-spec-enum-id: eadf035d1a023852
+          minLength: 1
+        description: |-
+          * `asc` - asc
+          * `desc` - desc
+      tags:
+      - approvals
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  results:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        agent:
+                          type: string
+                        kind:
+                          type: string
+                        summary:
+                          type: string
+                        title:
+                          type: string
+                        text:
+                          type: string
+                        directory:
+                          type: string
+                        questions:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              text:
+                                type: string
+                              options:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    label:
+                                      type: string
+                                    description:
+                                      type: string
+                                  required:
+                                  - description
+                                  - label
+                              multiple:
+                                type: boolean
+                            required:
+                            - multiple
+                            - options
+                            - text
+                        hidden:
+                          type: integer
+                        asked_at:
+                          oneOf:
+                          - type: string
+                            format: date-time
+                        state:
+                          type: string
+                        closed_by:
+                          type: string
+                        reason:
+                          type: string
+                        answers:
+                          type: array
+                          items:
+                            type: array
+                            items:
+                              type: string
+                      required:
+                      - agent
+                      - answers
+                      - asked_at
+                      - closed_by
+                      - directory
+                      - hidden
+                      - id
+                      - kind
+                      - questions
+                      - reason
+                      - state
+                      - summary
+                      - text
+                      - title
+                  next:
+                    type: string
+                    nullable: true
+                required:
+                - results
+                - next
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+    post:
+      operationId: ask_approval
+      description: Ask this device's person, as an agent. The agent is blocked until
+        it is answered or withdrawn.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: Makes the request safe to repeat for a week.
+      tags:
+      - approvals
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AskBody'
+        required: true
+      security:
+      - token: []
+      - login: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  agent:
+                    type: string
+                  kind:
+                    type: string
+                  summary:
+                    type: string
+                  title:
+                    type: string
+                  text:
+                    type: string
+                  directory:
+                    type: string
+                  questions:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        text:
+                          type: string
+                        options:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              label:
+                                type: string
+                              description:
+                                type: string
+                            required:
+                            - description
+                            - label
+                        multiple:
+                          type: boolean
+                      required:
+                      - multiple
+                      - options
+                      - text
+                  hidden:
+                    type: integer
+                  asked_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
+                  state:
+                    type: string
+                  closed_by:
+                    type: string
+                  reason:
+                    type: string
+                  answers:
+                    type: array
+                    items:
+                      type: array
+                      items:
+                        type: string
+                required:
+                - agent
+                - answers
+                - asked_at
+                - closed_by
+                - directory
+                - hidden
+                - id
+                - kind
+                - questions
+                - reason
+                - state
+                - summary
+                - text
+                - title
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/approvals/{id}/:
+    get:
+      operationId: get_approval
+      description: One approval. With `wait`, this waits until it has closed. Only
+        the state `approved` means yes.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: wait
+        schema:
+          type: number
+          format: double
+          maximum: 3600
+          minimum: 0
+          default: 0.0
+        description: If there is nothing yet, the seconds to wait for something.
+      tags:
+      - approvals
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  agent:
+                    type: string
+                  kind:
+                    type: string
+                  summary:
+                    type: string
+                  title:
+                    type: string
+                  text:
+                    type: string
+                  directory:
+                    type: string
+                  questions:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        text:
+                          type: string
+                        options:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              label:
+                                type: string
+                              description:
+                                type: string
+                            required:
+                            - description
+                            - label
+                        multiple:
+                          type: boolean
+                      required:
+                      - multiple
+                      - options
+                      - text
+                  hidden:
+                    type: integer
+                  asked_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
+                  state:
+                    type: string
+                  closed_by:
+                    type: string
+                  reason:
+                    type: string
+                  answers:
+                    type: array
+                    items:
+                      type: array
+                      items:
+                        type: string
+                required:
+                - agent
+                - answers
+                - asked_at
+                - closed_by
+                - directory
+                - hidden
+                - id
+                - kind
+                - questions
+                - reason
+                - state
+                - summary
+                - text
+                - title
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/approvals/{id}/approve/:
+    post:
+      operationId: approve
+      description: Allow it, or answer its questions. For the device's own token as
+        no agent, and the device's account.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: id
+        schema:
+          type: string
+        required: true
+      tags:
+      - approvals
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ApproveBody'
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  agent:
+                    type: string
+                  kind:
+                    type: string
+                  summary:
+                    type: string
+                  title:
+                    type: string
+                  text:
+                    type: string
+                  directory:
+                    type: string
+                  questions:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        text:
+                          type: string
+                        options:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              label:
+                                type: string
+                              description:
+                                type: string
+                            required:
+                            - description
+                            - label
+                        multiple:
+                          type: boolean
+                      required:
+                      - multiple
+                      - options
+                      - text
+                  hidden:
+                    type: integer
+                  asked_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
+                  state:
+                    type: string
+                  closed_by:
+                    type: string
+                  reason:
+                    type: string
+                  answers:
+                    type: array
+                    items:
+                      type: array
+                      items:
+                        type: string
+                required:
+                - agent
+                - answers
+                - asked_at
+                - closed_by
+                - directory
+                - hidden
+                - id
+                - kind
+                - questions
+                - reason
+                - state
+                - summary
+                - text
+                - title
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/approvals/{id}/deny/:
+    post:
+      operationId: deny
+      description: Refuse it. For those who may approve it. The first answer wins.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: id
+        schema:
+          type: string
+        required: true
+      tags:
+      - approvals
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReasonBody'
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  agent:
+                    type: string
+                  kind:
+                    type: string
+                  summary:
+                    type: string
+                  title:
+                    type: string
+                  text:
+                    type: string
+                  directory:
+                    type: string
+                  questions:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        text:
+                          type: string
+                        options:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              label:
+                                type: string
+                              description:
+                                type: string
+                            required:
+                            - description
+                            - label
+                        multiple:
+                          type: boolean
+                      required:
+                      - multiple
+                      - options
+                      - text
+                  hidden:
+                    type: integer
+                  asked_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
+                  state:
+                    type: string
+                  closed_by:
+                    type: string
+                  reason:
+                    type: string
+                  answers:
+                    type: array
+                    items:
+                      type: array
+                      items:
+                        type: string
+                required:
+                - agent
+                - answers
+                - asked_at
+                - closed_by
+                - directory
+                - hidden
+                - id
+                - kind
+                - questions
+                - reason
+                - state
+                - summary
+                - text
+                - title
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/approvals/{id}/withdraw/:
+    post:
+      operationId: withdraw_approval
+      description: Say that no answer is needed any more. One that came first stands.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: id
+        schema:
+          type: string
+        required: true
+      tags:
+      - approvals
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReasonBody'
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  agent:
+                    type: string
+                  kind:
+                    type: string
+                  summary:
+                    type: string
+                  title:
+                    type: string
+                  text:
+                    type: string
+                  directory:
+                    type: string
+                  questions:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        text:
+                          type: string
+                        options:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              label:
+                                type: string
+                              description:
+                                type: string
+                            required:
+                            - description
+                            - label
+                        multiple:
+                          type: boolean
+                      required:
+                      - multiple
+                      - options
+                      - text
+                  hidden:
+                    type: integer
+                  asked_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
+                  state:
+                    type: string
+                  closed_by:
+                    type: string
+                  reason:
+                    type: string
+                  answers:
+                    type: array
+                    items:
+                      type: array
+                      items:
+                        type: string
+                required:
+                - agent
+                - answers
+                - asked_at
+                - closed_by
+                - directory
+                - hidden
+                - id
+                - kind
+                - questions
+                - reason
+                - state
+                - summary
+                - text
+                - title
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/:
     get:
       operationId: list_bundles
@@ -737,7 +2235,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: after
         schema:
@@ -771,6 +2269,14 @@ paths:
             type: string
         description: Bundles that extend this one.
       - in: query
+        name: file
+        schema:
+          type: array
+          items:
+            type: string
+        description: 'Bundles that hold or change this file: its path, or the end
+          of that.'
+      - in: query
         name: limit
         schema:
           type: integer
@@ -789,6 +2295,12 @@ paths:
         description: |-
           * `asc` - asc
           * `desc` - desc
+      - in: query
+        name: project
+        schema:
+          type: array
+          items:
+            type: string
       tags:
       - bundles
       security:
@@ -811,8 +2323,9 @@ paths:
                         event_id:
                           type: integer
                         timestamp:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         title:
                           type: string
                         description:
@@ -919,7 +2432,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: header
         name: Idempotency-Key
         schema:
@@ -978,7 +2491,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -1001,8 +2514,9 @@ paths:
                   event_id:
                     type: integer
                   timestamp:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                   title:
                     type: string
                   description:
@@ -1109,7 +2623,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -1137,8 +2651,9 @@ paths:
                         event_id:
                           type: integer
                         timestamp:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         title:
                           type: string
                         description:
@@ -1246,7 +2761,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: contents
         schema:
@@ -1280,8 +2795,9 @@ paths:
                         event_id:
                           type: integer
                         timestamp:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         title:
                           type: string
                         description:
@@ -1341,6 +2857,43 @@ paths:
                           type: boolean
                         redacted:
                           type: boolean
+                        opening:
+                          type: array
+                          items:
+                            type: object
+                            description: One thing that a bundle's reader must know
+                              about where the work stands.
+                            properties:
+                              kind:
+                                enum:
+                                - task
+                                - words
+                                - plan
+                                - todos
+                                - summary
+                                - answer
+                                - failure
+                                - question
+                                - request
+                                - stop
+                                - file
+                                - unread
+                                type: string
+                              text:
+                                type: string
+                              about:
+                                type: string
+                              agent:
+                                type: string
+                              position:
+                                type: integer
+                                nullable: true
+                            required:
+                            - about
+                            - agent
+                            - kind
+                            - position
+                            - text
                         files:
                           type: array
                           items:
@@ -1362,8 +2915,9 @@ paths:
                               lines:
                                 type: integer
                               modified_at:
-                                type: string
-                                format: date-time
+                                oneOf:
+                                - type: string
+                                  format: date-time
                                 nullable: true
                               executable:
                                 type: boolean
@@ -1373,6 +2927,10 @@ paths:
                                 type: string
                               lf_sha256:
                                 type: string
+                              omitted:
+                                type: string
+                              masked:
+                                type: integer
                               saved:
                                 type: boolean
                               saved_sha256:
@@ -1381,10 +2939,6 @@ paths:
                               diff_sha256:
                                 type: string
                                 nullable: true
-                              masked:
-                                type: integer
-                              omitted:
-                                type: string
                               note:
                                 type: string
                               diff:
@@ -1437,6 +2991,95 @@ paths:
                                 items:
                                   type: object
                                   properties:
+                                    mail:
+                                      type: string
+                                    notice:
+                                      type: string
+                                    undone:
+                                      type: boolean
+                                    words:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          text:
+                                            type: string
+                                          about:
+                                            type: string
+                                        required:
+                                        - text
+                                    unread:
+                                      type: array
+                                      items:
+                                        type: string
+                                    plans:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          text:
+                                            type: string
+                                          status:
+                                            type: string
+                                        required:
+                                        - status
+                                        - text
+                                    todos:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          text:
+                                            type: string
+                                          status:
+                                            type: string
+                                        required:
+                                        - status
+                                        - text
+                                    tasks:
+                                      type: array
+                                      items:
+                                        type: object
+                                        description: A todo that is new or has changed.
+                                          What has not changed is empty.
+                                        properties:
+                                          text:
+                                            type: string
+                                          status:
+                                            type: string
+                                          id:
+                                            type: string
+                                        required:
+                                        - id
+                                        - status
+                                        - text
+                                    summary:
+                                      type: string
+                                    questions:
+                                      type: array
+                                      items:
+                                        type: string
+                                    ended:
+                                      type: string
+                                    runs:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          command:
+                                            type: string
+                                          is_error:
+                                            type: boolean
+                                          exit_code:
+                                            type: integer
+                                            nullable: true
+                                          output:
+                                            type: string
+                                        required:
+                                        - command
+                                        - exit_code
+                                        - is_error
+                                        - output
                                     position:
                                       type: integer
                                     timestamp:
@@ -1526,8 +3169,9 @@ paths:
                               id:
                                 type: integer
                               timestamp:
-                                type: string
-                                format: date-time
+                                oneOf:
+                                - type: string
+                                  format: date-time
                               type:
                                 type: string
                               instance:
@@ -1545,6 +3189,126 @@ paths:
                           type: array
                           items:
                             type: string
+                        tree:
+                          type: object
+                          properties:
+                            bundle_id:
+                              type: string
+                            head:
+                              type: string
+                            commits:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  commit_id:
+                                    type: string
+                                  parents:
+                                    type: array
+                                    items:
+                                      type: string
+                                  subject:
+                                    type: string
+                                  masked:
+                                    type: integer
+                                  content:
+                                    type: string
+                                    nullable: true
+                                  changes:
+                                    type: array
+                                    items:
+                                      type: object
+                                      description: What a path became. With no mode
+                                        it was deleted; with `omitted` it is named
+                                        and not carried.
+                                      properties:
+                                        path:
+                                          type: string
+                                        mode:
+                                          type: string
+                                        blob:
+                                          type: string
+                                        size:
+                                          type: integer
+                                        sha256:
+                                          type: string
+                                        untracked:
+                                          type: boolean
+                                        omitted:
+                                          type: string
+                                        masked:
+                                          type: integer
+                                        content:
+                                          type: string
+                                          nullable: true
+                                        note:
+                                          type: string
+                                      required:
+                                      - blob
+                                      - content
+                                      - masked
+                                      - mode
+                                      - note
+                                      - omitted
+                                      - path
+                                      - sha256
+                                      - size
+                                      - untracked
+                                required:
+                                - changes
+                                - commit_id
+                                - content
+                                - masked
+                                - parents
+                                - subject
+                            uncommitted:
+                              type: array
+                              items:
+                                type: object
+                                description: What a path became. With no mode it was
+                                  deleted; with `omitted` it is named and not carried.
+                                properties:
+                                  path:
+                                    type: string
+                                  mode:
+                                    type: string
+                                  blob:
+                                    type: string
+                                  size:
+                                    type: integer
+                                  sha256:
+                                    type: string
+                                  untracked:
+                                    type: boolean
+                                  omitted:
+                                    type: string
+                                  masked:
+                                    type: integer
+                                  content:
+                                    type: string
+                                    nullable: true
+                                  note:
+                                    type: string
+                                required:
+                                - blob
+                                - content
+                                - masked
+                                - mode
+                                - note
+                                - omitted
+                                - path
+                                - sha256
+                                - size
+                                - untracked
+                            unlisted:
+                              type: integer
+                          required:
+                          - bundle_id
+                          - commits
+                          - head
+                          - uncommitted
+                          - unlisted
+                          nullable: true
                       required:
                       - author_kind
                       - branch
@@ -1562,6 +3326,7 @@ paths:
                       - file_count
                       - files
                       - imported
+                      - opening
                       - redacted
                       - refs
                       - timestamp
@@ -1597,7 +3362,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -1662,7 +3427,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -1714,7 +3479,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: contents
         schema:
@@ -1743,8 +3508,9 @@ paths:
                   event_id:
                     type: integer
                   timestamp:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                   title:
                     type: string
                   description:
@@ -1804,6 +3570,43 @@ paths:
                     type: boolean
                   redacted:
                     type: boolean
+                  opening:
+                    type: array
+                    items:
+                      type: object
+                      description: One thing that a bundle's reader must know about
+                        where the work stands.
+                      properties:
+                        kind:
+                          enum:
+                          - task
+                          - words
+                          - plan
+                          - todos
+                          - summary
+                          - answer
+                          - failure
+                          - question
+                          - request
+                          - stop
+                          - file
+                          - unread
+                          type: string
+                        text:
+                          type: string
+                        about:
+                          type: string
+                        agent:
+                          type: string
+                        position:
+                          type: integer
+                          nullable: true
+                      required:
+                      - about
+                      - agent
+                      - kind
+                      - position
+                      - text
                   files:
                     type: array
                     items:
@@ -1825,8 +3628,9 @@ paths:
                         lines:
                           type: integer
                         modified_at:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                           nullable: true
                         executable:
                           type: boolean
@@ -1836,6 +3640,10 @@ paths:
                           type: string
                         lf_sha256:
                           type: string
+                        omitted:
+                          type: string
+                        masked:
+                          type: integer
                         saved:
                           type: boolean
                         saved_sha256:
@@ -1844,10 +3652,6 @@ paths:
                         diff_sha256:
                           type: string
                           nullable: true
-                        masked:
-                          type: integer
-                        omitted:
-                          type: string
                         note:
                           type: string
                         diff:
@@ -1900,6 +3704,95 @@ paths:
                           items:
                             type: object
                             properties:
+                              mail:
+                                type: string
+                              notice:
+                                type: string
+                              undone:
+                                type: boolean
+                              words:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    text:
+                                      type: string
+                                    about:
+                                      type: string
+                                  required:
+                                  - text
+                              unread:
+                                type: array
+                                items:
+                                  type: string
+                              plans:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    text:
+                                      type: string
+                                    status:
+                                      type: string
+                                  required:
+                                  - status
+                                  - text
+                              todos:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    text:
+                                      type: string
+                                    status:
+                                      type: string
+                                  required:
+                                  - status
+                                  - text
+                              tasks:
+                                type: array
+                                items:
+                                  type: object
+                                  description: A todo that is new or has changed.
+                                    What has not changed is empty.
+                                  properties:
+                                    text:
+                                      type: string
+                                    status:
+                                      type: string
+                                    id:
+                                      type: string
+                                  required:
+                                  - id
+                                  - status
+                                  - text
+                              summary:
+                                type: string
+                              questions:
+                                type: array
+                                items:
+                                  type: string
+                              ended:
+                                type: string
+                              runs:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: string
+                                    is_error:
+                                      type: boolean
+                                    exit_code:
+                                      type: integer
+                                      nullable: true
+                                    output:
+                                      type: string
+                                  required:
+                                  - command
+                                  - exit_code
+                                  - is_error
+                                  - output
                               position:
                                 type: integer
                               timestamp:
@@ -1989,8 +3882,9 @@ paths:
                         id:
                           type: integer
                         timestamp:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         type:
                           type: string
                         instance:
@@ -2008,6 +3902,125 @@ paths:
                     type: array
                     items:
                       type: string
+                  tree:
+                    type: object
+                    properties:
+                      bundle_id:
+                        type: string
+                      head:
+                        type: string
+                      commits:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            commit_id:
+                              type: string
+                            parents:
+                              type: array
+                              items:
+                                type: string
+                            subject:
+                              type: string
+                            masked:
+                              type: integer
+                            content:
+                              type: string
+                              nullable: true
+                            changes:
+                              type: array
+                              items:
+                                type: object
+                                description: What a path became. With no mode it was
+                                  deleted; with `omitted` it is named and not carried.
+                                properties:
+                                  path:
+                                    type: string
+                                  mode:
+                                    type: string
+                                  blob:
+                                    type: string
+                                  size:
+                                    type: integer
+                                  sha256:
+                                    type: string
+                                  untracked:
+                                    type: boolean
+                                  omitted:
+                                    type: string
+                                  masked:
+                                    type: integer
+                                  content:
+                                    type: string
+                                    nullable: true
+                                  note:
+                                    type: string
+                                required:
+                                - blob
+                                - content
+                                - masked
+                                - mode
+                                - note
+                                - omitted
+                                - path
+                                - sha256
+                                - size
+                                - untracked
+                          required:
+                          - changes
+                          - commit_id
+                          - content
+                          - masked
+                          - parents
+                          - subject
+                      uncommitted:
+                        type: array
+                        items:
+                          type: object
+                          description: What a path became. With no mode it was deleted;
+                            with `omitted` it is named and not carried.
+                          properties:
+                            path:
+                              type: string
+                            mode:
+                              type: string
+                            blob:
+                              type: string
+                            size:
+                              type: integer
+                            sha256:
+                              type: string
+                            untracked:
+                              type: boolean
+                            omitted:
+                              type: string
+                            masked:
+                              type: integer
+                            content:
+                              type: string
+                              nullable: true
+                            note:
+                              type: string
+                          required:
+                          - blob
+                          - content
+                          - masked
+                          - mode
+                          - note
+                          - omitted
+                          - path
+                          - sha256
+                          - size
+                          - untracked
+                      unlisted:
+                        type: integer
+                    required:
+                    - bundle_id
+                    - commits
+                    - head
+                    - uncommitted
+                    - unlisted
+                    nullable: true
                 required:
                 - author_kind
                 - branch
@@ -2025,6 +4038,7 @@ paths:
                 - file_count
                 - files
                 - imported
+                - opening
                 - redacted
                 - refs
                 - timestamp
@@ -2054,7 +4068,13 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
+      - in: query
+        name: alone
+        schema:
+          type: boolean
+          default: false
+        description: Without its ancestors, for a server that has them.
       - in: path
         name: id
         schema:
@@ -2094,7 +4114,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: diff
         schema:
@@ -2147,7 +4167,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: chain
         schema:
@@ -2202,8 +4222,9 @@ paths:
                               lines:
                                 type: integer
                               modified_at:
-                                type: string
-                                format: date-time
+                                oneOf:
+                                - type: string
+                                  format: date-time
                                 nullable: true
                               executable:
                                 type: boolean
@@ -2213,6 +4234,10 @@ paths:
                                 type: string
                               lf_sha256:
                                 type: string
+                              omitted:
+                                type: string
+                              masked:
+                                type: integer
                               saved:
                                 type: boolean
                               saved_sha256:
@@ -2221,10 +4246,6 @@ paths:
                               diff_sha256:
                                 type: string
                                 nullable: true
-                              masked:
-                                type: integer
-                              omitted:
-                                type: string
                               note:
                                 type: string
                               diff:
@@ -2296,7 +4317,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: budget
         schema:
@@ -2358,7 +4379,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -2393,6 +4414,215 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The store is unavailable (503) or full (507).
+  /api/v1/bundles/{id}/tree/:
+    get:
+      operationId: get_tree
+      description: The commits and uncommitted changes that a handoff carries, with
+        their contents by hash.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: id
+        schema:
+          type: string
+        required: true
+      tags:
+      - bundles
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  bundle_id:
+                    type: string
+                  head:
+                    type: string
+                  commits:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        commit_id:
+                          type: string
+                        parents:
+                          type: array
+                          items:
+                            type: string
+                        subject:
+                          type: string
+                        masked:
+                          type: integer
+                        content:
+                          type: string
+                          nullable: true
+                        changes:
+                          type: array
+                          items:
+                            type: object
+                            description: What a path became. With no mode it was deleted;
+                              with `omitted` it is named and not carried.
+                            properties:
+                              path:
+                                type: string
+                              mode:
+                                type: string
+                              blob:
+                                type: string
+                              size:
+                                type: integer
+                              sha256:
+                                type: string
+                              untracked:
+                                type: boolean
+                              omitted:
+                                type: string
+                              masked:
+                                type: integer
+                              content:
+                                type: string
+                                nullable: true
+                              note:
+                                type: string
+                            required:
+                            - blob
+                            - content
+                            - masked
+                            - mode
+                            - note
+                            - omitted
+                            - path
+                            - sha256
+                            - size
+                            - untracked
+                      required:
+                      - changes
+                      - commit_id
+                      - content
+                      - masked
+                      - parents
+                      - subject
+                  uncommitted:
+                    type: array
+                    items:
+                      type: object
+                      description: What a path became. With no mode it was deleted;
+                        with `omitted` it is named and not carried.
+                      properties:
+                        path:
+                          type: string
+                        mode:
+                          type: string
+                        blob:
+                          type: string
+                        size:
+                          type: integer
+                        sha256:
+                          type: string
+                        untracked:
+                          type: boolean
+                        omitted:
+                          type: string
+                        masked:
+                          type: integer
+                        content:
+                          type: string
+                          nullable: true
+                        note:
+                          type: string
+                      required:
+                      - blob
+                      - content
+                      - masked
+                      - mode
+                      - note
+                      - omitted
+                      - path
+                      - sha256
+                      - size
+                      - untracked
+                  unlisted:
+                    type: integer
+                required:
+                - bundle_id
+                - commits
+                - head
+                - uncommitted
+                - unlisted
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/bundles/{id}/tree/contents/:
+    post:
+      operationId: get_tree_contents
+      description: Contents of its working tree in base64, in the order asked for.
+        Stores nothing.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: id
+        schema:
+          type: string
+        required: true
+      tags:
+      - bundles
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/HashesBody'
+        required: true
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  contents:
+                    type: array
+                    items:
+                      type: string
+                required:
+                - contents
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/bundles/contents/:
     post:
       operationId: upload_contents
@@ -2403,7 +4633,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       tags:
       - bundles
       requestBody:
@@ -2451,7 +4681,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       tags:
       - bundles
       requestBody:
@@ -2499,7 +4729,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       tags:
       - bundles
       requestBody:
@@ -2528,6 +4758,8 @@ paths:
                     type: array
                     items:
                       type: string
+                  masked:
+                    type: integer
                 required:
                 - already_there
                 - bundle_id
@@ -2555,7 +4787,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       tags:
       - bundles
       requestBody:
@@ -2584,6 +4816,20 @@ paths:
                     type: object
                     additionalProperties:
                       type: string
+                  tree:
+                    type: object
+                    properties:
+                      wanted:
+                        type: array
+                        items:
+                          type: integer
+                      left_out:
+                        type: object
+                        additionalProperties:
+                          type: string
+                    required:
+                    - left_out
+                    - wanted
                 required:
                 - largest_bytes
                 - not_saved
@@ -2611,7 +4857,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: agent
         schema:
@@ -2695,8 +4941,9 @@ paths:
                           id:
                             type: integer
                           timestamp:
-                            type: string
-                            format: date-time
+                            oneOf:
+                            - type: string
+                              format: date-time
                           type:
                             type: string
                           instance:
@@ -2750,7 +4997,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       tags:
       - devices
       security:
@@ -2774,14 +5021,20 @@ paths:
                           type: string
                         is_owner:
                           type: boolean
+                        account:
+                          type: string
+                          nullable: true
                         created_at:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         revoked_at:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                           nullable: true
                       required:
+                      - account
                       - created_at
                       - id
                       - is_owner
@@ -2816,7 +5069,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -2840,14 +5093,20 @@ paths:
                     type: string
                   is_owner:
                     type: boolean
+                  account:
+                    type: string
+                    nullable: true
                   created_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                   revoked_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                     nullable: true
                 required:
+                - account
                 - created_at
                 - id
                 - is_owner
@@ -2876,7 +5135,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: header
         name: Idempotency-Key
         schema:
@@ -2913,11 +5172,13 @@ paths:
                   is_current:
                     type: boolean
                   created_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                   revoked_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                     nullable: true
                   token:
                     type: string
@@ -2953,7 +5214,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: action
         schema:
@@ -2961,8 +5222,12 @@ paths:
           items:
             type: string
             enum:
+            - approved
+            - asked
+            - denied
             - started
             - stopped
+            - withdrawn
         description: Of a life event.
       - in: query
         name: after
@@ -3065,6 +5330,12 @@ paths:
             type: string
         description: Messages from or to this agent.
       - in: query
+        name: project
+        schema:
+          type: array
+          items:
+            type: string
+      - in: query
         name: reply_to
         schema:
           type: integer
@@ -3084,6 +5355,7 @@ paths:
             enum:
             - active
             - blocked
+            - failed
             - inactive
             - listening
             - stopped
@@ -3139,8 +5411,9 @@ paths:
                         id:
                           type: integer
                         timestamp:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         type:
                           type: string
                         instance:
@@ -3183,7 +5456,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: action
         schema:
@@ -3191,8 +5464,12 @@ paths:
           items:
             type: string
             enum:
+            - approved
+            - asked
+            - denied
             - started
             - stopped
+            - withdrawn
         description: Of a life event.
       - in: query
         name: after
@@ -3268,6 +5545,12 @@ paths:
             type: string
         description: Messages from or to this agent.
       - in: query
+        name: project
+        schema:
+          type: array
+          items:
+            type: string
+      - in: query
         name: reply_to
         schema:
           type: integer
@@ -3287,6 +5570,7 @@ paths:
             enum:
             - active
             - blocked
+            - failed
             - inactive
             - listening
             - stopped
@@ -3353,7 +5637,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: header
         name: Idempotency-Key
         schema:
@@ -3394,12 +5678,18 @@ paths:
                           type: string
                         waits_for_turn:
                           type: boolean
+                        failure:
+                          type: string
+                        paused:
+                          type: boolean
                       required:
                       - name
                       - status
                       - waits_for_turn
                   bundle_id:
                     type: string
+                  masked:
+                    type: integer
                   warnings:
                     type: array
                     items:
@@ -3425,14 +5715,19 @@ paths:
   /api/v1/handoffs/draft/:
     get:
       operationId: draft_handoff
-      description: The refs of all that the acting agent has done since its last bundle,
-        and that bundle's id.
+      description: The bundle that an agent's handoff would extend, and the refs of
+        all its work that this chain lacks.
       parameters:
       - in: header
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
+      - in: query
+        name: agent
+        schema:
+          type: string
+        description: The acting agent if none.
       - in: query
         name: detail
         schema:
@@ -3453,6 +5748,11 @@ paths:
         schema:
           type: string
         description: Paths under this folder are written relative to it.
+      - in: query
+        name: extends
+        schema:
+          type: string
+        description: The bundle to extend, if not the one that the server would choose.
       tags:
       - handoffs
       security:
@@ -3491,9 +5791,14 @@ paths:
                     type: array
                     items:
                       type: string
+                  started_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
                 required:
                 - extends
                 - refs
+                - started_at
                 - warnings
           description: Done.
         4XX:
@@ -3518,7 +5823,14 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
+      - in: query
+        name: brake
+        schema:
+          type: boolean
+          default: false
+        description: 'For what shows mail to a model unasked: leave out a loop that
+          has gone on too long.'
       - in: query
         name: cursor
         schema:
@@ -3559,8 +5871,9 @@ paths:
                         event_id:
                           type: integer
                         timestamp:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         sender_kind:
                           type: string
                         via:
@@ -3588,6 +5901,8 @@ paths:
                           type: boolean
                         redacted:
                           type: boolean
+                        other_project:
+                          type: string
                       required:
                       - bundle_id
                       - device
@@ -3622,105 +5937,16 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The store is unavailable (503) or full (507).
-  /api/v1/inbox/receipts/:
-    post:
-      operationId: confirm_receipt
-      description: Say that the agent was shown these messages. Safe to repeat.
-      parameters:
-      - in: header
-        name: Hcom-Agent
-        schema:
-          type: string
-        description: The agent to act as.
-      tags:
-      - inbox
-      requestBody:
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/ReceiptsBody'
-        required: true
-      security:
-      - token: []
-      - login: []
-      responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                type: object
-                properties:
-                  delivered:
-                    type: integer
-                required:
-                - delivered
-          description: Done.
-        4XX:
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Error'
-          description: The request was refused, and changed nothing.
-        5XX:
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Error'
-          description: The store is unavailable (503) or full (507).
-  /api/v1/login-links/:
-    post:
-      operationId: create_login_link
-      description: A link that logs a browser in as the owner, once. For the owner's
-        device only.
-      parameters:
-      - in: header
-        name: Hcom-Agent
-        schema:
-          type: string
-        description: The agent to act as.
-      tags:
-      - login-links
-      security:
-      - token: []
-      - login: []
-      responses:
-        '201':
-          content:
-            application/json:
-              schema:
-                type: object
-                properties:
-                  url:
-                    type: string
-                  expires_in_seconds:
-                    type: integer
-                required:
-                - expires_in_seconds
-                - url
-          description: Done.
-        4XX:
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Error'
-          description: The request was refused, and changed nothing.
-        5XX:
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Error'
-          description: The store is unavailable (503) or full (507).
-  /api/v1/messages/:
+  /api/v1/inbox/people/:
     get:
-      operationId: list_messages
-      description: Messages, oldest first. With `reply_to` and `wait`, this waits
-        for an answer.
+      operationId: read_peoples_inbox
+      description: The mail for @bigboss that no person has read, oldest first.
       parameters:
       - in: header
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: after
         schema:
@@ -3790,6 +6016,416 @@ paths:
             type: string
         description: Messages from or to this agent.
       - in: query
+        name: project
+        schema:
+          type: array
+          items:
+            type: string
+      - in: query
+        name: reply_to
+        schema:
+          type: integer
+        description: Replies to this message.
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date-time
+        description: An ISO 8601 time.
+      - in: query
+        name: thread
+        schema:
+          type: array
+          items:
+            type: string
+      - in: query
+        name: until
+        schema:
+          type: string
+          format: date-time
+        description: An ISO 8601 time.
+      - in: query
+        name: wait
+        schema:
+          type: number
+          format: double
+          maximum: 3600
+          minimum: 0
+          default: 0.0
+        description: If there is nothing yet, the seconds to wait for something.
+      tags:
+      - inbox
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  results:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        from:
+                          type: string
+                        event_id:
+                          type: integer
+                        timestamp:
+                          oneOf:
+                          - type: string
+                            format: date-time
+                        sender_kind:
+                          type: string
+                        via:
+                          type: string
+                          nullable: true
+                        device:
+                          type: string
+                          nullable: true
+                        intent:
+                          type: string
+                        thread:
+                          type: string
+                          nullable: true
+                        reply_to:
+                          type: integer
+                          nullable: true
+                        reply_id:
+                          type: string
+                        text:
+                          type: string
+                        bundle_id:
+                          type: string
+                          nullable: true
+                        retracted:
+                          type: boolean
+                        redacted:
+                          type: boolean
+                        other_project:
+                          type: string
+                        recipients:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                              state:
+                                type: string
+                              delivered_at:
+                                oneOf:
+                                - type: string
+                                  format: date-time
+                                nullable: true
+                              answer_id:
+                                type: integer
+                                nullable: true
+                              failure:
+                                type: string
+                            required:
+                            - answer_id
+                            - delivered_at
+                            - name
+                            - state
+                      required:
+                      - bundle_id
+                      - device
+                      - event_id
+                      - from
+                      - intent
+                      - recipients
+                      - redacted
+                      - reply_id
+                      - reply_to
+                      - retracted
+                      - sender_kind
+                      - text
+                      - thread
+                      - timestamp
+                      - via
+                  next:
+                    type: string
+                    nullable: true
+                required:
+                - results
+                - next
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/inbox/people/receipts/:
+    post:
+      operationId: confirm_peoples_receipt
+      description: Say that a person was shown these messages. For an account, or
+        a device's own token as no agent.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      tags:
+      - inbox
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReceiptsBody'
+        required: true
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  delivered:
+                    type: integer
+                required:
+                - delivered
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/inbox/prompted/:
+    post:
+      operationId: report_prompt
+      description: Say that a person has typed a prompt to the agent, which starts
+        its count of hops again.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      tags:
+      - inbox
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  released:
+                    type: integer
+                required:
+                - released
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/inbox/receipts/:
+    post:
+      operationId: confirm_receipt
+      description: Say that the agent was shown these messages. Safe to repeat.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      tags:
+      - inbox
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReceiptsBody'
+        required: true
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  delivered:
+                    type: integer
+                required:
+                - delivered
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/login-links/:
+    post:
+      operationId: create_login_link
+      description: A link that logs a browser in as the owner, once. For the owner's
+        device only.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      tags:
+      - login-links
+      security:
+      - token: []
+      - login: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  url:
+                    type: string
+                  expires_in_seconds:
+                    type: integer
+                required:
+                - expires_in_seconds
+                - url
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/messages/:
+    get:
+      operationId: list_messages
+      description: Messages, oldest first. With `reply_to` and `wait`, this waits
+        for an answer.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: query
+        name: after
+        schema:
+          type: integer
+        description: Events with a higher id.
+      - in: query
+        name: before
+        schema:
+          type: integer
+        description: Events with a lower id.
+      - in: query
+        name: cursor
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        description: From `next`.
+      - in: query
+        name: from
+        schema:
+          type: array
+          items:
+            type: string
+        description: The sender.
+      - in: query
+        name: intent
+        schema:
+          type: array
+          items:
+            type: string
+            enum:
+            - ack
+            - inform
+            - request
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: query
+        name: mention
+        schema:
+          type: array
+          items:
+            type: string
+        description: Messages to this agent, or to bigboss.
+      - in: query
+        name: order
+        schema:
+          enum:
+          - asc
+          - desc
+          type: string
+          x-spec-enum-id: eadf035d1a023852
+          minLength: 1
+        description: |-
+          * `asc` - asc
+          * `desc` - desc
+      - in: query
+        name: participant
+        schema:
+          type: array
+          items:
+            type: string
+        description: Messages from or to this agent.
+      - in: query
+        name: project
+        schema:
+          type: array
+          items:
+            type: string
+      - in: query
         name: reply_to
         schema:
           type: integer
@@ -3843,8 +6479,9 @@ paths:
                         event_id:
                           type: integer
                         timestamp:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         sender_kind:
                           type: string
                         via:
@@ -3872,6 +6509,8 @@ paths:
                           type: boolean
                         redacted:
                           type: boolean
+                        other_project:
+                          type: string
                         recipients:
                           type: array
                           items:
@@ -3882,12 +6521,15 @@ paths:
                               state:
                                 type: string
                               delivered_at:
-                                type: string
-                                format: date-time
+                                oneOf:
+                                - type: string
+                                  format: date-time
                                 nullable: true
                               answer_id:
                                 type: integer
                                 nullable: true
+                              failure:
+                                type: string
                             required:
                             - answer_id
                             - delivered_at
@@ -3936,7 +6578,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: header
         name: Idempotency-Key
         schema:
@@ -3949,6 +6591,13 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/MessageBody'
+            examples:
+              Example:
+                value:
+                  to:
+                  - '@bigboss'
+                  text: Hello from the API
+                  intent: inform
         required: true
       security:
       - token: []
@@ -3977,12 +6626,18 @@ paths:
                           type: string
                         waits_for_turn:
                           type: boolean
+                        failure:
+                          type: string
+                        paused:
+                          type: boolean
                       required:
                       - name
                       - status
                       - waits_for_turn
                   bundle_id:
                     type: string
+                  masked:
+                    type: integer
                 required:
                 - delivered_to
                 - event_id
@@ -4009,7 +6664,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -4032,8 +6687,9 @@ paths:
                   event_id:
                     type: integer
                   timestamp:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                   sender_kind:
                     type: string
                   via:
@@ -4061,6 +6717,8 @@ paths:
                     type: boolean
                   redacted:
                     type: boolean
+                  other_project:
+                    type: string
                   recipients:
                     type: array
                     items:
@@ -4071,12 +6729,15 @@ paths:
                         state:
                           type: string
                         delivered_at:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                           nullable: true
                         answer_id:
                           type: integer
                           nullable: true
+                        failure:
+                          type: string
                       required:
                       - answer_id
                       - delivered_at
@@ -4111,6 +6772,168 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The store is unavailable (503) or full (507).
+  /api/v1/messages/{id}/replies/:
+    get:
+      operationId: collect_replies
+      description: New replies, and who has yet to reply. With `wait`, this waits
+        for a reply, a stop or a failure.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          default: '0.0'
+          pattern: ^[0-9]{1,18}\.[0-9a-f]+$
+          minLength: 1
+        description: From the last answer.
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: query
+        name: wait
+        schema:
+          type: number
+          format: double
+          maximum: 3600
+          minimum: 0
+          default: 0.0
+        description: If there is nothing yet, the seconds to wait for something.
+      tags:
+      - messages
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  replies:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        from:
+                          type: string
+                        event_id:
+                          type: integer
+                        timestamp:
+                          oneOf:
+                          - type: string
+                            format: date-time
+                        sender_kind:
+                          type: string
+                        via:
+                          type: string
+                          nullable: true
+                        device:
+                          type: string
+                          nullable: true
+                        intent:
+                          type: string
+                        thread:
+                          type: string
+                          nullable: true
+                        reply_to:
+                          type: integer
+                          nullable: true
+                        reply_id:
+                          type: string
+                        text:
+                          type: string
+                        bundle_id:
+                          type: string
+                          nullable: true
+                        retracted:
+                          type: boolean
+                        redacted:
+                          type: boolean
+                        other_project:
+                          type: string
+                        recipients:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                              state:
+                                type: string
+                              delivered_at:
+                                oneOf:
+                                - type: string
+                                  format: date-time
+                                nullable: true
+                              answer_id:
+                                type: integer
+                                nullable: true
+                              failure:
+                                type: string
+                            required:
+                            - answer_id
+                            - delivered_at
+                            - name
+                            - state
+                      required:
+                      - bundle_id
+                      - device
+                      - event_id
+                      - from
+                      - intent
+                      - recipients
+                      - redacted
+                      - reply_id
+                      - reply_to
+                      - retracted
+                      - sender_kind
+                      - text
+                      - thread
+                      - timestamp
+                      - via
+                  silent:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        trouble:
+                          type: string
+                          nullable: true
+                        reason:
+                          type: string
+                      required:
+                      - name
+                      - reason
+                      - trouble
+                  cursor:
+                    type: string
+                required:
+                - cursor
+                - replies
+                - silent
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/messages/{id}/retract/:
     post:
       operationId: retract_message
@@ -4121,7 +6944,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -4166,6 +6989,310 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The store is unavailable (503) or full (507).
+  /api/v1/notifications/:
+    get:
+      operationId: list_notification_destinations
+      description: Every destination, in one page. For the owner's device and staff,
+        as are the other calls.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      tags:
+      - notifications
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  results:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: integer
+                        label:
+                          type: string
+                        kinds:
+                          type: array
+                          items:
+                            type: string
+                        created_at:
+                          type: string
+                          format: date-time
+                        last_sent_at:
+                          type: string
+                          format: date-time
+                          nullable: true
+                        waiting:
+                          type: integer
+                        error:
+                          type: string
+                          nullable: true
+                        failures:
+                          type: integer
+                        retry_at:
+                          type: string
+                          format: date-time
+                          nullable: true
+                      required:
+                      - created_at
+                      - error
+                      - failures
+                      - id
+                      - kinds
+                      - label
+                      - last_sent_at
+                      - retry_at
+                      - waiting
+                  next:
+                    type: string
+                    nullable: true
+                required:
+                - results
+                - next
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+    post:
+      operationId: add_notification_destination
+      description: Notify people through a service. Adding a URL again only sets its
+        kinds, so this is safe to repeat.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DestinationBody'
+        required: true
+      security:
+      - token: []
+      - login: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: integer
+                  label:
+                    type: string
+                  kinds:
+                    type: array
+                    items:
+                      type: string
+                  created_at:
+                    type: string
+                    format: date-time
+                  last_sent_at:
+                    type: string
+                    format: date-time
+                    nullable: true
+                  waiting:
+                    type: integer
+                  error:
+                    type: string
+                    nullable: true
+                  failures:
+                    type: integer
+                  retry_at:
+                    type: string
+                    format: date-time
+                    nullable: true
+                required:
+                - created_at
+                - error
+                - failures
+                - id
+                - kinds
+                - label
+                - last_sent_at
+                - retry_at
+                - waiting
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/notifications/{id}/:
+    delete:
+      operationId: remove_notification_destination
+      description: Remove a destination, and what it has yet to be sent.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - notifications
+      security:
+      - token: []
+      - login: []
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/notifications/{id}/test/:
+    post:
+      operationId: test_notification_destination
+      description: Send a test, and wait for the service's answer.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - notifications
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  sent:
+                    type: boolean
+                  error:
+                    type: string
+                    nullable: true
+                required:
+                - error
+                - sent
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
+  /api/v1/project/:
+    get:
+      operationId: find_project
+      description: The project that an agent would be in, if it started in this repository.
+      parameters:
+      - in: header
+        name: Hcom-Agent
+        schema:
+          type: string
+        description: The agent to act as. It needs a token.
+      - in: query
+        name: name
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        description: The last part of its address, or its folder's name.
+        required: true
+      - in: query
+        name: origin
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          minLength: 1
+        description: A hash of its address.
+      - in: query
+        name: root
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{40,64}$
+          minLength: 1
+        description: The id of its first commit.
+      tags:
+      - project
+      security:
+      - token: []
+      - login: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                required:
+                - name
+          description: Done.
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The request was refused, and changed nothing.
+        5XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The store is unavailable (503) or full (507).
   /api/v1/requests/:
     get:
       operationId: list_open_requests
@@ -4176,7 +7303,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: cursor
         schema:
@@ -4241,8 +7368,9 @@ paths:
                         event_id:
                           type: integer
                         timestamp:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         sender_kind:
                           type: string
                         via:
@@ -4270,6 +7398,8 @@ paths:
                           type: boolean
                         redacted:
                           type: boolean
+                        other_project:
+                          type: string
                         recipients:
                           type: array
                           items:
@@ -4280,12 +7410,15 @@ paths:
                               state:
                                 type: string
                               delivered_at:
-                                type: string
-                                format: date-time
+                                oneOf:
+                                - type: string
+                                  format: date-time
                                 nullable: true
                               answer_id:
                                 type: integer
                                 nullable: true
+                              failure:
+                                type: string
                             required:
                             - answer_id
                             - delivered_at
@@ -4336,7 +7469,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: agent
         schema:
@@ -4357,6 +7490,13 @@ paths:
           maximum: 100
           minimum: 1
           default: 20
+      - in: query
+        name: project
+        schema:
+          type: string
+          maxLength: 200
+          minLength: 1
+        description: Only this project's.
       - in: query
         name: q
         schema:
@@ -4407,8 +7547,9 @@ paths:
                         type:
                           type: string
                         timestamp:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         agent:
                           type: string
                         event_id:
@@ -4479,7 +7620,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       tags:
       - status
       security:
@@ -4494,6 +7635,13 @@ paths:
                 properties:
                   version:
                     type: string
+                  server_id:
+                    type: string
+                  restored_at:
+                    oneOf:
+                    - type: string
+                      format: date-time
+                    nullable: true
                   database:
                     type: string
                   device:
@@ -4508,6 +7656,8 @@ paths:
                 - database
                 - device
                 - last_event_id
+                - restored_at
+                - server_id
                 - version
           description: Done.
         4XX:
@@ -4531,7 +7681,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       tags:
       - subscriptions
       security:
@@ -4594,7 +7744,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: header
         name: Idempotency-Key
         schema:
@@ -4657,7 +7807,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -4692,7 +7842,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: cursor
         schema:
@@ -4756,8 +7906,9 @@ paths:
                         last_event_id:
                           type: integer
                         last_message_at:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                       required:
                       - last_event_id
                       - last_message_at
@@ -4793,7 +7944,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: name
         schema:
@@ -4824,8 +7975,9 @@ paths:
                   last_event_id:
                     type: integer
                   last_message_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                 required:
                 - last_event_id
                 - last_message_at
@@ -4856,7 +8008,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: cursor
         schema:
@@ -4916,11 +8068,13 @@ paths:
                         is_current:
                           type: boolean
                         created_at:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                         revoked_at:
-                          type: string
-                          format: date-time
+                          oneOf:
+                          - type: string
+                            format: date-time
                           nullable: true
                       required:
                       - agent
@@ -4958,7 +8112,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: header
         name: Idempotency-Key
         schema:
@@ -4996,11 +8150,13 @@ paths:
                   is_current:
                     type: boolean
                   created_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                   revoked_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                     nullable: true
                   token:
                     type: string
@@ -5036,7 +8192,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: path
         name: id
         schema:
@@ -5069,11 +8225,13 @@ paths:
                   is_current:
                     type: boolean
                   created_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                   revoked_at:
-                    type: string
-                    format: date-time
+                    oneOf:
+                    - type: string
+                      format: date-time
                     nullable: true
                 required:
                 - agent
@@ -5107,7 +8265,7 @@ paths:
         name: Hcom-Agent
         schema:
           type: string
-        description: The agent to act as.
+        description: The agent to act as. It needs a token.
       - in: query
         name: cursor
         schema:
@@ -5167,6 +8325,95 @@ paths:
                     items:
                       type: object
                       properties:
+                        mail:
+                          type: string
+                        notice:
+                          type: string
+                        undone:
+                          type: boolean
+                        words:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              text:
+                                type: string
+                              about:
+                                type: string
+                            required:
+                            - text
+                        unread:
+                          type: array
+                          items:
+                            type: string
+                        plans:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              text:
+                                type: string
+                              status:
+                                type: string
+                            required:
+                            - status
+                            - text
+                        todos:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              text:
+                                type: string
+                              status:
+                                type: string
+                            required:
+                            - status
+                            - text
+                        tasks:
+                          type: array
+                          items:
+                            type: object
+                            description: A todo that is new or has changed. What has
+                              not changed is empty.
+                            properties:
+                              text:
+                                type: string
+                              status:
+                                type: string
+                              id:
+                                type: string
+                            required:
+                            - id
+                            - status
+                            - text
+                        summary:
+                          type: string
+                        questions:
+                          type: array
+                          items:
+                            type: string
+                        ended:
+                          type: string
+                        runs:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              command:
+                                type: string
+                              is_error:
+                                type: boolean
+                              exit_code:
+                                type: integer
+                                nullable: true
+                              output:
+                                type: string
+                            required:
+                            - command
+                            - exit_code
+                            - is_error
+                            - output
                         position:
                           type: integer
                         timestamp:
@@ -5268,6 +8515,158 @@ paths:
           description: The store is unavailable (503) or full (507).
 components:
   schemas:
+    ApproveBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        answers:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+            maxItems: 51
+          description: For each question, the labels of the chosen options, or words
+            of your own.
+          maxItems: 20
+    AskBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        kind:
+          enum:
+          - command
+          - edit
+          - plan
+          - question
+          - other
+          type: string
+          description: |-
+            * `command` - command
+            * `edit` - edit
+            * `plan` - plan
+            * `question` - question
+            * `other` - other
+          x-spec-enum-id: e69b18d3e6dd9c63
+        title:
+          type: string
+          description: What the agent calls it.
+        text:
+          type: string
+          description: The whole command, diff, plan or input of a tool.
+        directory:
+          type: string
+          description: Where a command would run.
+          maxLength: 4096
+        questions:
+          type: array
+          items:
+            $ref: '#/components/schemas/QuestionBody'
+          maxItems: 20
+        stay:
+          type: string
+          description: Refuse if this stay has ended.
+          maxLength: 33
+      required:
+      - kind
+    BaseVersionBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        path:
+          type: string
+          maxLength: 1024
+        mode:
+          enum:
+          - '100644'
+          - '100755'
+          - '120000'
+          - '160000'
+          - ''
+          type: string
+          x-spec-enum-id: 6b13189f4cd92519
+          description: |-
+            Empty: gone.
+
+            * `100644` - 100644
+            * `100755` - 100755
+            * `120000` - 120000
+            * `160000` - 160000
+        blob:
+          description: Git's id, in place of bytes that the base has.
+          oneOf:
+          - type: string
+            pattern: ^[0-9a-f]{40}(?:[0-9a-f]{24})?$
+          - type: string
+            maxLength: 0
+        size:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        sha256:
+          description: Names an upload, if the bytes are not here.
+          oneOf:
+          - type: string
+            pattern: ^[0-9a-f]{64}$
+          - type: string
+            maxLength: 0
+        untracked:
+          type: boolean
+        omitted:
+          enum:
+          - absent
+          - secret
+          - ignored
+          - binary
+          - oversized
+          - unsent
+          - redacted
+          - encrypted
+          - sparse
+          - credential
+          - lfs
+          - submodule
+          - older
+          - too_many
+          - bad_name
+          - ''
+          type: string
+          x-spec-enum-id: 67f57aa63242eb21
+          description: |-
+            Why it stays out.
+
+            * `absent` - absent
+            * `secret` - secret
+            * `ignored` - ignored
+            * `binary` - binary
+            * `oversized` - oversized
+            * `unsent` - unsent
+            * `redacted` - redacted
+            * `encrypted` - encrypted
+            * `sparse` - sparse
+            * `credential` - credential
+            * `lfs` - lfs
+            * `submodule` - submodule
+            * `older` - older
+            * `too_many` - too_many
+            * `bad_name` - bad_name
+        binary:
+          type: boolean
+        text:
+          type: string
+        base64:
+          type: string
+          format: byte
+          description: Its exact bytes. A binary file must come this way.
+        commit_id:
+          type: string
+          description: A commit that the work starts from, and that `commits` lacks.
+          pattern: ^[0-9a-f]{40}(?:[0-9a-f]{24})?$
+      required:
+      - commit_id
+      - mode
+      - path
     BundleBody:
       type: object
       description: A bundle to make.
@@ -5294,6 +8693,17 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/SnapshotBody'
+        handoff:
+          type: boolean
+          description: Whether it is to say where all the work stands.
+        tree:
+          allOf:
+          - $ref: '#/components/schemas/TreeBody'
+          description: The working tree, for `hcom bundle apply`.
+        keep_secrets:
+          type: boolean
+          default: false
+          description: Do not mask the title and description.
       required:
       - description
       - title
@@ -5329,6 +8739,37 @@ components:
             type: string
             pattern: ^[0-9a-f]{64}$
           maxItems: 1000
+        builds_on:
+          type: string
+          description: The last ancestor that this checkout made or applied.
+          maxLength: 15
+    CommitBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        commit_id:
+          type: string
+          pattern: ^[0-9a-f]{40}(?:[0-9a-f]{24})?$
+        parents:
+          type: array
+          items:
+            type: string
+            pattern: ^[0-9a-f]{40}(?:[0-9a-f]{24})?$
+          maxItems: 100
+        text:
+          type: string
+          description: As `git cat-file commit` prints it.
+          maxLength: 2097152
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/TreeChangeBody'
+          description: Against the first parent.
+      required:
+      - changes
+      - commit_id
+      - parents
+      - text
     ContentsBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5338,9 +8779,23 @@ components:
           items:
             type: string
             format: byte
-          maxItems: 2000
+          maxItems: 13000
       required:
       - contents
+    DestinationBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        url:
+          type: string
+          description: An Apprise URL. No call shows it again.
+        kinds:
+          type: array
+          items:
+            type: string
+          description: Some of mail, blocked, failed, paused. By default, all.
+      required:
+      - url
     EditBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5375,23 +8830,70 @@ components:
         kind:
           enum:
           - prompt
+          - undo
           - text
           - tool
           - context
           - error
+          - words
+          - plan
+          - todos
+          - task
+          - summary
+          - question
+          - aborted
+          - unread
           type: string
           description: |-
             * `prompt` - prompt
+            * `undo` - undo
             * `text` - text
             * `tool` - tool
             * `context` - context
             * `error` - error
-          x-spec-enum-id: cd641a2540f91b20
+            * `words` - words
+            * `plan` - plan
+            * `todos` - todos
+            * `task` - task
+            * `summary` - summary
+            * `question` - question
+            * `aborted` - aborted
+            * `unread` - unread
+          x-spec-enum-id: 6e9ddc23ccc27977
         timestamp:
           type: string
           format: date-time
         text:
           type: string
+        by_user:
+          type: boolean
+          description: 'Of a prompt: false if its user did not type it.'
+        undone:
+          type: boolean
+          description: 'Of an undo: false if the exchange stands again.'
+        status:
+          enum:
+          - pending
+          - in_progress
+          - blocked
+          - completed
+          - cancelled
+          - proposed
+          - approved
+          - rejected
+          - answered
+          type: string
+          description: |-
+            * `pending` - pending
+            * `in_progress` - in_progress
+            * `blocked` - blocked
+            * `completed` - completed
+            * `cancelled` - cancelled
+            * `proposed` - proposed
+            * `approved` - approved
+            * `rejected` - rejected
+            * `answered` - answered
+          x-spec-enum-id: 54a3225141c231f8
         tool:
           type: string
         file:
@@ -5441,6 +8943,10 @@ components:
         thread:
           type: string
           nullable: true
+        keep_secrets:
+          type: boolean
+          default: false
+          description: Do not mask tokens and private keys in the text.
         bundle:
           oneOf:
           - $ref: '#/components/schemas/BundleBody'
@@ -5463,7 +8969,7 @@ components:
           items:
             type: string
             pattern: ^[0-9a-f]{64}$
-          maxItems: 2000
+          maxItems: 13000
       required:
       - hashes
     MessageBody:
@@ -5490,12 +8996,32 @@ components:
         thread:
           type: string
           nullable: true
+        keep_secrets:
+          type: boolean
+          default: false
+          description: Do not mask tokens and private keys in the text.
         from:
           type: string
           nullable: true
           description: An external name to send as.
       required:
       - text
+    OptionBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        label:
+          oneOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+          - type: string
+            maxLength: 0
+        description:
+          type: string
+          default: ''
+      required:
+      - label
     PathsBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5508,6 +9034,23 @@ components:
           maxItems: 1000
       required:
       - paths
+    QuestionBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        text:
+          type: string
+        options:
+          type: array
+          items:
+            $ref: '#/components/schemas/OptionBody'
+          maxItems: 50
+        multiple:
+          type: boolean
+          default: false
+          description: Whether several options may be chosen.
+      required:
+      - text
     ReadingBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5533,6 +9076,13 @@ components:
           additionalProperties:
             $ref: '#/components/schemas/_DriftBody'
           description: The reader's findings, by bundle id.
+    ReasonBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        reason:
+          type: string
+          maxLength: 10000
     ReceiptsBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5571,6 +9121,64 @@ components:
               required:
               - range
               - detail
+    RepositoryBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        name:
+          type: string
+          description: The last part of its address, or its folder's name.
+          maxLength: 255
+        origin:
+          type: string
+          description: A hash of its address.
+          pattern: ^[0-9a-f]{64}$
+        root:
+          type: string
+          description: The id of its first commit.
+          pattern: ^[0-9a-f]{40,64}$
+      required:
+      - name
+    ShareBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        key:
+          type: string
+          description: Made up when the session joins, and the same from then on.
+          maxLength: 32
+        stay:
+          type: string
+          description: The agent's stay when the session joined.
+          maxLength: 33
+        session:
+          type: string
+          description: A digest that stands for the session's file.
+          maxLength: 64
+        joined_at:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+          description: Its size on joining.
+        size:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+          description: Measured before this call.
+        with_past:
+          type: boolean
+          description: Whether a first joining gives all of it (true).
+        stay_outlasted:
+          type: boolean
+          description: The session itself has ended the stay.
+      required:
+      - joined_at
+      - key
+      - session
+      - size
+      - stay
     SnapshotBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5619,6 +9227,7 @@ components:
           - added
           - deleted
           - untracked
+          - conflicted
           - ''
           type: string
           description: |-
@@ -5626,7 +9235,8 @@ components:
             * `added` - added
             * `deleted` - deleted
             * `untracked` - untracked
-          x-spec-enum-id: 3698282d9c121c32
+            * `conflicted` - conflicted
+          x-spec-enum-id: 7f2850510ff72ad7
         sha256:
           description: Names an upload, if the text is not here.
           oneOf:
@@ -5646,6 +9256,44 @@ components:
           description: Whether git ignores it.
         binary:
           type: boolean
+        omitted:
+          enum:
+          - absent
+          - secret
+          - ignored
+          - binary
+          - oversized
+          - unsent
+          - redacted
+          - encrypted
+          - sparse
+          - credential
+          - lfs
+          - submodule
+          - older
+          - too_many
+          - bad_name
+          - ''
+          type: string
+          x-spec-enum-id: 67f57aa63242eb21
+          description: |-
+            Why no text comes.
+
+            * `absent` - absent
+            * `secret` - secret
+            * `ignored` - ignored
+            * `binary` - binary
+            * `oversized` - oversized
+            * `unsent` - unsent
+            * `redacted` - redacted
+            * `encrypted` - encrypted
+            * `sparse` - sparse
+            * `credential` - credential
+            * `lfs` - lfs
+            * `submodule` - submodule
+            * `older` - older
+            * `too_many` - too_many
+            * `bad_name` - bad_name
         text:
           type: string
         base64:
@@ -5677,6 +9325,13 @@ components:
           type: string
           nullable: true
           description: Makes it this agent's subagent.
+        is_worker:
+          type: boolean
+          description: A runner drives it, in the background.
+        spawned_by:
+          type: string
+          nullable: true
+          description: The agent of this device that may kill it.
         role:
           type: string
           description: Goes into a subagent's made-up name.
@@ -5687,12 +9342,25 @@ components:
         directory:
           type: string
           maxLength: 4096
+        branch:
+          type: string
+          maxLength: 4096
+        project:
+          type: string
+          description: 'Empty: none. Left out, it stays, or is `repository`''s.'
+          maxLength: 1000
+        repository:
+          $ref: '#/components/schemas/RepositoryBody'
         session_id:
           type: string
           maxLength: 128
         take_over:
           type: boolean
           description: Take the name from another live session.
+        stay:
+          type: string
+          description: Take up this stay, if a restore lost it. Else refuse.
+          maxLength: 33
     StatusBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5702,19 +9370,30 @@ components:
           - active
           - listening
           - blocked
+          - failed
           - inactive
           type: string
           description: |-
             * `active` - active
             * `listening` - listening
             * `blocked` - blocked
+            * `failed` - failed
             * `inactive` - inactive
-          x-spec-enum-id: 22640cdb95dffcfa
+          x-spec-enum-id: 46dd9ce81a27ab95
         context:
           type: string
           maxLength: 100
         detail:
           type: string
+          description: What it is doing or asking, or why its turn failed.
+        directory:
+          type: string
+          description: Left out, it stays as it is.
+          maxLength: 4096
+        branch:
+          type: string
+          description: 'Left out, it stays as it is. Empty: it is on none.'
+          maxLength: 4096
         expires_in:
           type: integer
           maximum: 604800
@@ -5729,6 +9408,10 @@ components:
         tool:
           type: string
           maxLength: 32
+        stay:
+          type: string
+          description: Refuse if this stay has ended.
+          maxLength: 33
       required:
       - status
     StopBody:
@@ -5738,6 +9421,10 @@ components:
         reason:
           type: string
           maxLength: 500
+        stay:
+          type: string
+          description: Refuse if this stay has ended already.
+          maxLength: 33
     SubscribeBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5754,6 +9441,22 @@ components:
           description: End it after the first notice.
       required:
       - filters
+    TakeOverBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        stay:
+          type: string
+          description: Its stay when the handoff was made. Refuse if it has another.
+          maxLength: 33
+        bundle:
+          type: string
+          description: The id of a handoff of the agent's work.
+          maxLength: 80
+        successor:
+          allOf:
+          - $ref: '#/components/schemas/StartBody'
+          description: The agent to start. It may have the same name.
     TokenBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5776,8 +9479,141 @@ components:
           items:
             $ref: '#/components/schemas/EntryBody'
           maxItems: 2000
+        share:
+          type: string
+          description: From agents/NAME/shares/. Without it, nothing is stored for
+            a stopped agent.
+          maxLength: 32
       required:
       - entries
+    TreeBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        head:
+          description: Empty before a repository's first commit.
+          oneOf:
+          - type: string
+            pattern: ^[0-9a-f]{40}(?:[0-9a-f]{24})?$
+          - type: string
+            maxLength: 0
+        unlisted:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+          default: 0
+          description: How many more untracked files were left out.
+        commits:
+          type: array
+          items:
+            $ref: '#/components/schemas/CommitBody'
+          description: Parents first.
+        uncommitted:
+          type: array
+          items:
+            $ref: '#/components/schemas/TreeChangeBody'
+        bases:
+          type: array
+          items:
+            $ref: '#/components/schemas/BaseVersionBody'
+          description: What the changed paths were before, for diffs. With no mode,
+            the path was not there.
+      required:
+      - head
+    TreeChangeBody:
+      type: object
+      description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
+      properties:
+        path:
+          type: string
+          maxLength: 1024
+        mode:
+          enum:
+          - '100644'
+          - '100755'
+          - '120000'
+          - '160000'
+          - ''
+          type: string
+          x-spec-enum-id: 6b13189f4cd92519
+          description: |-
+            Empty: gone.
+
+            * `100644` - 100644
+            * `100755` - 100755
+            * `120000` - 120000
+            * `160000` - 160000
+        blob:
+          description: Git's id, in place of bytes that the base has.
+          oneOf:
+          - type: string
+            pattern: ^[0-9a-f]{40}(?:[0-9a-f]{24})?$
+          - type: string
+            maxLength: 0
+        size:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        sha256:
+          description: Names an upload, if the bytes are not here.
+          oneOf:
+          - type: string
+            pattern: ^[0-9a-f]{64}$
+          - type: string
+            maxLength: 0
+        untracked:
+          type: boolean
+        omitted:
+          enum:
+          - absent
+          - secret
+          - ignored
+          - binary
+          - oversized
+          - unsent
+          - redacted
+          - encrypted
+          - sparse
+          - credential
+          - lfs
+          - submodule
+          - older
+          - too_many
+          - bad_name
+          - ''
+          type: string
+          x-spec-enum-id: 67f57aa63242eb21
+          description: |-
+            Why it stays out.
+
+            * `absent` - absent
+            * `secret` - secret
+            * `ignored` - ignored
+            * `binary` - binary
+            * `oversized` - oversized
+            * `unsent` - unsent
+            * `redacted` - redacted
+            * `encrypted` - encrypted
+            * `sparse` - sparse
+            * `credential` - credential
+            * `lfs` - lfs
+            * `submodule` - submodule
+            * `older` - older
+            * `too_many` - too_many
+            * `bad_name` - bad_name
+        binary:
+          type: boolean
+        text:
+          type: string
+        base64:
+          type: string
+          format: byte
+          description: Its exact bytes. A binary file must come this way.
+      required:
+      - mode
+      - path
     _DriftBody:
       type: object
       description: 'Refuses unknown keys: a mistyped "to" must not become a broadcast.'
@@ -5820,6 +9656,7 @@ components:
           - unchanged
           - absent
           - outside
+          - sparse
           - unreadable
           - unknown
           type: string
@@ -5830,9 +9667,10 @@ components:
             * `unchanged` - unchanged
             * `absent` - absent
             * `outside` - outside
+            * `sparse` - sparse
             * `unreadable` - unreadable
             * `unknown` - unknown
-          x-spec-enum-id: d919b28fce7ce975
+          x-spec-enum-id: 4878678ba3840850
         added:
           type: integer
           maximum: 9223372036854775807
