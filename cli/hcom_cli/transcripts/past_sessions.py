@@ -20,7 +20,10 @@ from hcom_cli import tools
 from hcom_cli.bundles.checkout import Checkout
 from hcom_cli.shared.text.notices import HCOM_SPEAKS
 from hcom_cli.transcripts.lines import lines_of, parse
-from hcom_cli.transcripts.session_file import LINES_TO_RECOGNISE, TOOLS, read_new
+from hcom_cli.transcripts.session_file import LINES_TO_RECOGNISE, read_new
+
+# A tool can have a reader and no history, as the journal of a worker does.
+_TOOLS_WITH_HISTORY = sorted(file.parent.name for file in Path(tools.__file__).parent.glob("*/history.py"))
 
 
 class PastSession(NamedTuple):
@@ -52,7 +55,7 @@ def newest_session(root: Path) -> FoundSession | None:
 
 def _candidates(root: Path) -> list[tuple[float, str, Path]]:
     found = []
-    for tool in TOOLS:
+    for tool in _TOOLS_WITH_HISTORY:
         for path in _history(tool).session_files(tools.adapter_for(tool).settings_path().parent, root):
             with suppress(OSError):  # The tool may be clearing away old sessions.
                 found.append((path.stat().st_mtime, tool, path))
