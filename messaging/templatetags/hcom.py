@@ -39,6 +39,13 @@ def cut_at(text: str, length: int) -> str:
 
 
 @register.filter
+@stringfilter
+def section(path: str) -> str:
+    """An address's first part, such as "threads". Empty for the home page."""
+    return path.removeprefix("/").partition("/")[0]
+
+
+@register.filter
 def status_word(status: str) -> str:
     return _STATUS_WORDS.get(status, status)
 
