@@ -76,11 +76,13 @@ class Bus:
 
     async def report(self) -> None:
         def send(client: Client) -> None:
-            (status, context, detail), record = self.status, self.record
+            record = self.record
             facts = {"session_id": record.session_id, "stay": record.stay, "expires_in": LEASE_SECONDS}
             # A turn may change the branch. An idle worker does not, and should run no git.
-            if status != "active" and status != self.reported:
+            if self.status[0] not in ("active", self.reported):
                 facts |= {"directory": _storable(record.directory), "branch": branch_of(record.directory)}
+            # Read after git has run, in which time the next turn may have begun.
+            status, context, detail = self.status
             client.report_status(status, context=context, detail=_storable(detail), wakeable=True, **facts)
             self.reported = status
 

@@ -22,8 +22,8 @@ def test_a_task_is_a_request_whose_answer_is_the_last_words(crew, server):
     by_itself = crew.person.send("First", [f"@{name}"], intent="request", sender="ci")["event_id"]
     assert crew.answer_to(by_itself) == "OK"
     crew.person.send("say Noted", [f"@{name}"])
-    eventually(lambda: len(crew.prompts(name)) == 3)
-    assert crew.wait_for_status(name, "listening")["unread_count"] == 0
+    eventually(lambda: len(crew.prompts(name)) == 3 and not crew.agent(name)["unread_count"])
+    crew.wait_for_status(name, "listening")
     first, second, _ = crew.prompts(name)
     assert first.startswith(HCOM_SPEAKS) and f"You are {name} on hcom" in first and first.endswith("| say All ported")
     assert (
