@@ -108,9 +108,9 @@ def add_diffs(changes: Sequence[Change], *, all_of_them: bool = False) -> None:
         if change.is_comparable and (all_of_them or size <= room):
             room -= size
             fitting.append(change)
-    texts = {None: "", **read_texts(side["content_id"] for change in fitting for side in change.sides)}
+    texts = read_texts(side["content_id"] for change in fitting for side in change.sides)
     for change in fitting:
-        old, new = (texts.get(side["content_id"]) for side in change.sides)
+        old, new = (texts.get(side["content_id"]) if side["content_id"] else "" for side in change.sides)
         if old is None or new is None:
             change.is_binary = True
         else:

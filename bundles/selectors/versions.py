@@ -43,10 +43,8 @@ def last_held(bundle_id: str | None, paths: Collection[str]) -> ByPath:
     lineage = list(chain_of(Bundle(pk=bundle_id)).values_list("pk", flat=True))
     is_wanted = Q(bundle__in=lineage, path__in=paths) & ~Q(omitted=Omission.REDACTED)
     # A bundle is stored after its parent, so a later step has the higher ids.
-    files, changes = (
-        rows.filter(is_wanted).values("path").annotate(last=Max("id")).values("last")
-        for rows in (BundleFile.objects.all(), own_changes())
-    )
+    tables: list[QuerySet[Any, Any]] = [BundleFile.objects.all(), own_changes()]
+    files, changes = (rows.filter(is_wanted).values("path").annotate(last=Max("id")).values("last") for rows in tables)
     found = _by_bundle(BundleFile.objects.filter(pk__in=files), BundleChange.objects.filter(pk__in=changes))
     return {path: version for step in reversed(lineage) for path, version in found[step].items()}
 
