@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hcom_cli.bundles.checkout import Checkout
+from hcom_cli import tools
+from hcom_cli.bundles.checkout import Checkout, real_path
 from hcom_cli.bundles.packing import Outline, outline
 from hcom_cli.bundles.tree.capture import TreeChoice
 from hcom_cli.bundles.tree.lineage import last_tree_here
@@ -55,9 +57,7 @@ def outline_handoff(client: Client, checkout: Checkout, given: JSON, options: Ha
     if agent:
         bundle["agent"] = agent
         bundle["title"] = given.get("title") or f"The work of {agent}"
-        source = (
-            "transcript alone, since its folder is gone" if is_gone else "transcript and checkout"
-        )
+        source = "transcript alone, since its folder is gone" if is_gone else "transcript and checkout"
         bundle["description"] = given.get("description") or f"Made from {agent}'s {source}."
     tree = earlier = None
     if is_gone:
@@ -112,7 +112,13 @@ def _keep_inside(checkout: Checkout, paths: list[str]) -> tuple[list[str], list[
     inside = {path: checkout.locate(path).is_relative_to(checkout.root) for path in paths}
     kept = [os.path.relpath(checkout.locate(path), checkout.directory) for path in paths if inside[path]]
     warning = "{} was edited but lies outside this checkout, so it is left out. --files adds it."
-    return kept, [warning.format(path) for path in paths if not inside[path]]
+    return kept, [warning.format(path) for path in paths if not inside[path] and not _is_plan(checkout.locate(path))]
+
+
+def _is_plan(path: Path) -> bool:
+    """A tool keeps plans in its own folder, and the handoff has them from the transcript."""
+    homes = (real_path(tool.settings_path().parent) for tool in tools.adapters())
+    return path.parent.name == "plans" and any(map(path.is_relative_to, homes))
 
 
 def _new_files_of(earlier: TreeJSON | None) -> list[str]:

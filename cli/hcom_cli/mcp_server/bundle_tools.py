@@ -72,7 +72,7 @@ class ReadBundle(Tool):
     id: str
     budget: int = Field(7500, description="The most tokens, over all pages")
     part: str = Field(
-        "", description="Only description, files, excerpts, diffs, contents, transcript:N-M or events:N-M"
+        "", description="Only opening, description, files, excerpts, diffs, contents, transcript:N-M or events:N-M"
     )
     contents: bool = Field(False, description="Add the saved text of its files")
     chain: bool = Field(False, description="Add its ancestors")

@@ -61,11 +61,13 @@ def test_a_dry_run_shows_what_would_go_and_the_next_handoff_extends_the_last(ser
 
 def test_an_edited_file_outside_the_checkout_is_not_taken_unasked(server, project):
     (private := server.home / "diary.txt").write_text("private")
-    edit = {"exchange": "1", "key": "1", "kind": "tool", "edits": [{"file": str(private), "diff": ""}]}
+    files = (str(private), f"{server.env['HOME']}/.claude/plans/login.md")
+    edit = {"exchange": "1", "key": "1", "kind": "tool", "edits": [{"file": file, "diff": ""} for file in files]}
     server.agent("luna").post("agents/luna/transcript/", {"entries": [edit]})
     server.agent("nova")
     result = project.hcom(*HANDOFF, "--json")
     assert f"{private} was edited but lies outside this checkout" in result.stderr
+    assert "login.md" not in result.stderr
     assert server.json("bundle", json.loads(result.stdout)["bundle_id"], "--json")["file_count"] == 0
 
 

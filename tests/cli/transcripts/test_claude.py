@@ -121,6 +121,62 @@ def test_a_rewound_turn_keeps_its_number_and_gives_no_edits_or_todos(session, st
     assert exchange_text(read[1]).startswith("#2 (undone")
 
 
+def undone(exchanges):
+    return [one["user"] for one in exchanges if one.get("undone")]
+
+
+@pytest.mark.parametrize(("origin", "expected"), [("human", ["A mistake"]), (None, [])])
+def test_a_rewind_to_the_very_start_is_seen_in_versions_that_tell(luna, tmp_path, origin, expected):
+    session = ClaudeSession()
+    session.user("A mistake", turnOrigin=origin)
+    session.say("Done")
+    session.tip = None
+    session.user("The real task", turnOrigin=origin)
+    fork = session.say("Done")
+    session.user("A detour", turnOrigin=origin)
+    session.tip = fork
+    session.user("Go on", turnOrigin=origin)
+    assert undone(read_back(luna, "claude", session.write(tmp_path))) == [*expected, "A detour"]
+
+
+def compact(session, after, **metadata):
+    session.tip = None
+    session.add("system", subtype="compact_boundary", logicalParentUuid=after, compactMetadata=metadata)
+    session.user("So far: the login", isCompactSummary=True)
+
+
+def test_summarising_part_of_a_session_undoes_nothing(session, stored):
+    fork = session.say("Done")
+    session.user("Add a cache")
+    compact(session, fork, messagesSummarized=5)
+    fork = session.say("Done")
+    session.user("A detour")
+    session.tip = fork
+    session.user("Go on")
+    assert undone(stored("full")) == ["A detour"]
+
+
+def test_a_summary_or_command_that_follows_a_rewind_stands(session, stored):
+    fork = session.say("Done")
+    session.user("A detour")
+    compact(session, fork, trigger="manual")
+    fork = session.tip
+    session.user("Another detour")
+    session.tip = fork
+    session.user("<bash-input>make check</bash-input>")
+    session.user("Go on")
+    read = stored("full")
+    standing = [one for one in read if not one.get("undone")]
+    assert undone(read) == ["A detour", "Another detour"]
+    assert (standing[1]["summary"], words(standing[2])) == ("So far: the login", ["!make check"])
+
+
+def test_a_command_that_was_interrupted_before_any_answer_is_kept(session, stored):
+    session.user("<command-message>review</command-message><command-name>/review</command-name>")
+    session.user("[Request interrupted by user]")
+    assert stored("full")[-1]["user"] == "/review"
+
+
 def test_going_back_to_a_branch_makes_it_stand_again(session, stored):
     fork = session.say("Done")
     session.user("First way")

@@ -57,7 +57,7 @@ def cat(argv: list[str], name: str | None) -> None:
     parser.flag("--chain", help="its whole lineage, oldest first, repeating nothing")
     parser.add_argument("--budget", type=count, metavar="TOKENS", help="fit the text into this, at 4 bytes a token")
     parser.add_argument(
-        "--part", help="only description, files, excerpts, diffs, contents, transcript[:N-M] or events[:N-M]"
+        "--part", help="only opening, description, files, excerpts, diffs, contents, transcript[:N-M] or events[:N-M]"
     )
     parser.flag("--json", help="print JSON")
     args = parser.read(argv)

@@ -71,7 +71,9 @@ def _user(record: Record, record_id: str, line: Line, state: State) -> Iterator[
         yield step(state.setdefault("exchange", record_id), record_id, "summary", record, text)
     elif is_prompt(record):
         yield from _open_exchange(_prompt(record, record_id, text, is_from_user(record, text)), state)
-    elif text.startswith(INTERRUPTED) and "exchange" in state:
+    elif text.startswith(INTERRUPTED) and state.keys() & {"exchange", "command"}:
+        if "command" in state:
+            yield from _open_exchange(state.pop("command"), state)
         yield step(state["exchange"], record_id, "aborted", record)
     elif text.startswith("Stop hook feedback") and "exchange" in state:
         yield step(state["exchange"], record_id, "context", record, text)

@@ -3,29 +3,48 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from hcom_cli.tools.claude.transcript_prompts import is_prompt
-from hcom_cli.transcripts.entries import Entry, Record, State, mapping, string, undo
+from hcom_cli.tools.claude.transcript_prompts import content_of, is_prompt
+from hcom_cli.transcripts.entries import Entry, Record, State, mapping, string, text_of, undo
 from hcom_cli.transcripts.lines import Line
 
 _REMEMBERED, _ID_LENGTH = 12, 12
 
 
 def follow_branch(record: Record, line: Line, state: State) -> Iterator[Entry]:
-    """The cursor knows the last records under the latest prompt. Only a prompt elsewhere costs a look back."""
+    """The cursor knows the last records under the latest prompt. Only going on from elsewhere costs a look back."""
     if not (uuid := string(record.get("uuid"))):
         return
     parent, branch = _parent(record), state.get("branch", [])
-    goes_on = not parent or parent[-_ID_LENGTH:] in branch
-    if is_prompt(record):
-        state["branch"] = [uuid[-_ID_LENGTH:]]
-        if not goes_on:
-            yield from line.memo.setdefault("tree", _Tree()).move_to(record, line)
-    elif goes_on:
-        state["branch"] = [*branch[-_REMEMBERED:], uuid[-_ID_LENGTH:]]
+    goes_on = parent[-_ID_LENGTH:] in branch if parent else not _starts_over(record)
+    moves = is_prompt(record) or record.get("subtype") == "compact_boundary"
+    if moves or goes_on:
+        state["branch"] = [*([] if moves else branch[-_REMEMBERED:]), uuid[-_ID_LENGTH:]]
+    if goes_on or not (moves or _is_local(record)):
+        return
+    tree: _Tree = line.memo.setdefault("tree", _Tree())
+    if (undone := tree.undone_by(record, line)) is None:
+        return
+    if state.get("exchange") in undone:  # A summary or a `!command` that follows a rewind must not be undone with it.
+        state["exchange"] = uuid
+    if moves:
+        yield from tree.mark(undone)
 
 
 def _parent(record: Record) -> str:
+    """A summary of part of the session names where that part begins or ends, and undoes nothing."""
+    if "messagesSummarized" in mapping(record.get("compactMetadata")):
+        return ""
     return string(record.get("parentUuid")) or string(record.get("logicalParentUuid"))
+
+
+def _starts_over(record: Record) -> bool:
+    """In versions without turnOrigin, a prompt can lack a parent though the session goes on."""
+    return record.get("parentUuid", "") is None and record.get("turnOrigin") == "human" and is_prompt(record)
+
+
+def _is_local(record: Record) -> bool:
+    """A command that Claude Code runs itself. Its parent can be stale, so it is no proof of a rewind."""
+    return record.get("subtype") == "local_command" or text_of(content_of(record)).startswith("<bash-input>")
 
 
 @dataclass
@@ -39,13 +58,14 @@ class _Tree:
     queued: set[str] = field(default_factory=set)
     undone: set[str] = field(default_factory=set)
 
-    def move_to(self, prompt: Record, line: Line) -> Iterator[Entry]:
-        for record, _ in line.earlier(self.offset):
-            self._add(record)
-        self.offset = line.offset
+    def undone_by(self, record: Record, line: Line) -> set[str] | None:
+        """The exchanges that are given up if the session goes on from this record. None if it does not tell."""
+        for earlier, _ in line.earlier(self.offset):
+            self._add(earlier)
+        self.offset, tip = line.offset, _parent(record)
         # A resumed session can repeat records.
-        if prompt["uuid"] in self.parents or (tip := _parent(prompt)) not in self.parents:
-            return
+        if record["uuid"] in self.parents or (tip and tip not in self.parents):
+            return None
         standing, dead = set(), set()
         while tip:
             standing.add(tip)
@@ -54,7 +74,9 @@ class _Tree:
         for uuid, parent in self.parents.items():
             if uuid not in standing and (uuid in self.prompts or parent in dead):
                 dead.add(uuid)
-        undone = dead & (self.prompts | self.queued)
+        return dead & (self.prompts | self.queued)
+
+    def mark(self, undone: set[str]) -> Iterator[Entry]:
         # Going back to a branch makes it stand again, and an earlier pass may have undone any of these.
         changed = undone ^ self.undone if self.undone else self.prompts | self.queued if undone else set()
         yield from (undo(uuid, uuid in undone) for uuid in sorted(changed))
@@ -65,7 +87,8 @@ class _Tree:
         if not uuid or uuid in self.parents or record.get("isSidechain"):
             return
         # Real files name parents that they lack.
-        self.parents[uuid] = parent if parent in self.parents else next(reversed(self.parents), "")
+        is_known = parent in self.parents or _starts_over(record)
+        self.parents[uuid] = parent if is_known else next(reversed(self.parents), "")
         if is_prompt(record):
             self.prompts.add(uuid)
         elif mapping(record.get("attachment")).get("type") == "queued_command":
