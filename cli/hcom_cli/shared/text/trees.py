@@ -1,8 +1,14 @@
 """What `bundle cat` says of the working tree that a handoff carries."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from hcom_cli.shared.text.terminal import safe_line
 from hcom_cli.shared.text.wording import count_text
-from hcom_cli.shared.wire.trees import TreeChangeJSON, TreeJSON
+
+if TYPE_CHECKING:
+    from hcom_cli.shared.wire.trees import TreeChangeJSON, TreeJSON
 
 _MOST_NAMED = 10
 _SUBJECT_LENGTH = 200
