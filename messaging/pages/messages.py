@@ -54,11 +54,13 @@ def requests(request: HttpRequest, caller: Caller) -> HttpResponse:
 def message(request: HttpRequest, caller: Caller, id: int) -> HttpResponse:
     event = find_message(caller, id)
     chain = reply_chain(id, caller)
+    # A bot reads only the replies to its own messages, so more words for it answer the same one.
+    answers_bot = chain.subject["is_own"] and [one["state"] for one in chain.subject["recipients"]] == ["sent"]
     context = {
         "subject": chain.subject,
         "shown": chain.messages,
         "has_more": chain.has_more_replies,
         "thread": event.thread,
-        "draft": draft(caller, reply_to=str(id)),
+        "draft": draft(caller, reply_to=str(chain.subject["reply_to"] if answers_bot else id)),
     }
     return render(request, "messaging/message.html", context)
