@@ -15,7 +15,8 @@ from messaging.lib.api.paging import PAGING_PARAMETERS, PageQuery, paginate
 from messaging.lib.api.schema import documented
 from messaging.models import Event
 from messaging.selectors.events import event_rows
-from messaging.selectors.messages import find_message, messages_visible_to, open_requests, present_messages
+from messaging.selectors.inbox import present_to
+from messaging.selectors.messages import find_message, messages_visible_to, open_requests
 from messaging.selectors.threads import find_thread, present_thread, threads_to_present
 from messaging.services.deliveries import retract_message
 from messaging.services.sending import screen_message, send_message
@@ -66,7 +67,8 @@ class Messages(EventListing):
         """Messages, oldest first. With `reply_to` and `wait`, this waits for an answer."""
         parent = request.query_params.get("reply_to", "")
         key = wakeups.replies_key(int(parent)) if parent.isdecimal() and len(parent) < 20 else wakeups.EVENTS
-        return self.list_or_wait(messages_visible_to(self.caller), MessageFilter, present_messages, key)
+        messages = messages_visible_to(self.caller)
+        return self.list_or_wait(messages, MessageFilter, lambda rows, _: present_to(self.caller, rows), key)
 
 
 class MessageDetail(Endpoint):
@@ -76,7 +78,7 @@ class MessageDetail(Endpoint):
     def get(self, request: Request, id: int) -> Response:
         """A message, and each recipient's state."""
         event = find_message(self.caller, id)
-        return Response(present_messages(event_rows(Event.objects.filter(pk=event.pk)), self.caller.device_id)[0])
+        return Response(present_to(self.caller, event_rows(Event.objects.filter(pk=event.pk)))[0])
 
 
 class Retraction(Endpoint):
@@ -98,7 +100,7 @@ class Requests(Endpoint):
         """Requests that still lack an answer, oldest first. With no agent, those owed are the ones to @bigboss."""
         query = self.query(_RequestsQuery)
         page = page_of_events(request, open_requests(self.caller, owed=query["side"] == "owed"), query)
-        return Response(page.showing(present_messages(page.rows, self.caller.device_id)))
+        return Response(page.showing(present_to(self.caller, page.rows)))
 
 
 class Threads(Endpoint):

@@ -1,14 +1,16 @@
 from collections import defaultdict
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from hcom_cli.shared.wire.messages import MailJSON
+from hcom_cli.shared.wire.messages import MailJSON, MessageJSON
 from messaging import limits
+from messaging.callers import Caller
 from messaging.lib.statements import Prepared
 from messaging.models import Delivery, Event
 from messaging.selectors.events import event_rows
-from messaging.selectors.messages import EventRow, present_message
+from messaging.selectors.messages import EventRow, present_message, present_messages
 
 _ROWS_PER_BATCH = 2000
 
@@ -73,6 +75,19 @@ def inboxes(readers: list[Reader], after: int = 0, *, brake: bool = False) -> di
 
 def _mail(event: EventRow, reader: Reader) -> MailJSON:
     mail = present_message(event, reader.device_id)
-    if event.agent_name and event.project and event.project_id != reader.project_id:
-        mail["other_project"] = event.project
+    _name_other_project(mail, event, reader.project_id)
     return mail
+
+
+def present_to(caller: Caller, rows: Collection[Sequence[Any]]) -> list[MessageJSON]:
+    """`present_messages`, in which an agent sees another project named, as it does in its inbox."""
+    messages = present_messages(rows, caller.device_id)
+    if caller.agent:
+        for message, row in zip(messages, rows, strict=True):
+            _name_other_project(message, EventRow(*row), caller.agent.project_id)
+    return messages
+
+
+def _name_other_project(mail: MailJSON, event: EventRow, readers_project_id: int | None) -> None:
+    if event.agent_name and event.project and event.project_id != readers_project_id:
+        mail["other_project"] = event.project

@@ -4,7 +4,8 @@ from hcom_cli.shared.wire.replies import RepliesJSON, SilentJSON
 from messaging.callers import BIGBOSS, Caller, address
 from messaging.models import ActorKind, Agent, Delivery, Event, Status
 from messaging.selectors.events import event_rows
-from messaging.selectors.messages import find_message, present_messages
+from messaging.selectors.inbox import present_to
+from messaging.selectors.messages import find_message
 
 # Each may be a mebibyte.
 _REPLIES_AT_ONCE = 10
@@ -24,7 +25,7 @@ def replies_to(caller: Caller, event_id: int, cursor: str) -> RepliesJSON:
     silent = [_silent(copy.agent, message, caller, is_complete) for copy in copies if copy.agent_id not in heard]
     troubles = sum(1 << place for place, one in enumerate(silent) if one["trouble"])
     return {
-        "replies": present_messages(event_rows(standing.filter(id__gt=after, id__lte=last)), caller.device_id),
+        "replies": present_to(caller, event_rows(standing.filter(id__gt=after, id__lte=last))),
         "silent": silent,
         "cursor": f"{last}.{troubles:x}",
     }

@@ -100,5 +100,5 @@ def test_a_send_keeps_to_its_budget_of_statements(luna, nova):
     with CaptureQueriesContext(connection) as queries:
         luna.send("@nova")
     statements = [query["sql"] for query in queries if not re.search("SAVEPOINT|pg_", str(query["sql"]))]
-    # Token, agent, rate, recipients, subscriptions; then the event, the message and its delivery.
+    # Token, agent, redacted leaks, rate, recipients; then the event, the message and its delivery.
     assert len(statements) <= 8, statements

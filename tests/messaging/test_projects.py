@@ -48,6 +48,19 @@ def test_only_mail_from_another_project_says_so(device, luna, nova, kira):
     assert headers == ["nova (agent):", "kira (agent, in project blog):", "script (external):"]
 
 
+def test_an_agent_sees_the_other_project_wherever_it_reads_a_message(device, luna, nova, kira):
+    question = luna.send("@nova @kira", intent="request")["event_id"]
+    answers = [agent.send("@luna", intent="request", reply_to=question)["event_id"] for agent in (nova, kira)]
+    for shown in (
+        luna.get("messages/", reply_to=question)["results"],
+        luna.get(f"messages/{question}/replies/")["replies"],
+        luna.get("requests/")["results"],
+        [luna.get(f"messages/{answer}/") for answer in answers],
+    ):
+        assert [message.get("other_project") for message in shown] == [None, "blog"]
+    assert "other_project" not in device.get(f"messages/{answers[1]}/")
+
+
 def test_a_name_that_is_live_in_another_project_is_refused_until_it_stops(device, luna):
     refusal = device.refused("agents/", {"name": "luna", "project": "blog"})
     assert refusal["detail"] == "luna is live in the project shop, and this is blog."
