@@ -22,6 +22,16 @@ class Content(models.Model):
         return self.sha256
 
 
+class ContentWords(models.Model):
+    """Each word of a content that a bundle holds, for the search index."""
+
+    content = models.OneToOneField(Content, models.CASCADE, related_name="+")
+    words = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "content words"
+
+
 class Omission(models.TextChoices):
     """Why a file's text is not in its bundle."""
 

@@ -4,7 +4,17 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from bundles import search_indexes
-from bundles.models import Bundle, BundleChange, BundleCommit, BundleEvent, BundleExchange, BundleFile, Content, Upload
+from bundles.models import (
+    Bundle,
+    BundleChange,
+    BundleCommit,
+    BundleEvent,
+    BundleExchange,
+    BundleFile,
+    Content,
+    ContentWords,
+    Upload,
+)
 from messaging.lib.admin.base import RecordAdmin
 
 
@@ -83,3 +93,11 @@ class UploadAdmin(RecordAdmin):
     list_filter = ("device",)
     search_fields = ("sha256",)
     search_help_text = "A whole SHA-256."
+
+
+@admin.register(ContentWords)
+class ContentWordsAdmin(RecordAdmin):
+    list_display = fields = ("id", "content_id")
+    search_fields = ("content",)
+    search_help_text = "Words of the content, or its whole SHA-256."
+    text_index = search_indexes.CONTENTS

@@ -121,7 +121,7 @@ def exchange(request: HttpRequest, caller: Caller, id: str, position: int) -> Ht
     before, _, after = [None, *positions, None][place : place + 3]
     [shown] = some_exchanges(found, slice(place, place + 1))
     context = {"bundle": found, "exchange": shown, "place": place + 1, "before": before, "after": after}
-    return render(request, "bundles/exchange.html", context | {"length": limits.BUNDLE_BYTES})
+    return render(request, "bundles/exchange.html", context)
 
 
 @page

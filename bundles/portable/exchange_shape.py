@@ -63,6 +63,7 @@ class ExchangeShape(Body):
     edits = ListOf(child=EditBody(), required=False)
     errors = ListOf(child=_ErrorShape(), required=False)  # type: ignore[assignment]
     injected = ListOf(child=Text(), required=False)
+    order = ListOf(child=Text(), required=False)
     redacted = serializers.BooleanField()
     mail = Text(required=False)
     notice = Text(required=False)

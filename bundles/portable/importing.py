@@ -25,6 +25,7 @@ from bundles.refs import assign_exchanges, parse_event_refs, parse_transcript_re
 from bundles.selectors.bundles import bundles_to_present
 from bundles.services.contents import Screened, content_of, screen, store_contents
 from bundles.services.creation import check_texts, store_bundle
+from bundles.services.indexing import index_bundle
 from bundles.services.snapshots import Snapshot, check_snapshots
 from bundles.services.trees import Change, Tree, check_tree, store_tree
 from hcom_cli.shared.text.notices import WITHHELD
@@ -59,6 +60,7 @@ def import_bundles(caller: Caller, data: bytes) -> ImportedJSON:
             events = [BundleEvent(frozen=to_json(event).decode()) for event in whole.events]
             store_bundle(whole.bundle, author, whole.files, events, whole.exchanges)
             store_tree(whole.bundle, whole.commits, whole.changes)
+            index_bundle(whole.bundle.pk)
     already_there = [ours.bundle.pk for ours in existing]
     done: ImportedJSON = {"bundle_id": wholes[-1].bundle.pk, "imported": list(incoming), "already_there": already_there}
     return {**done, "masked": reader.masked} if reader.masked and incoming else done

@@ -61,6 +61,11 @@ def opening_of(bundle: Bundle, seen_from: str | None) -> list[PointJSON]:
     return [*points, *(_edited(turns) if is_handoff else ()), *_unread(turns)]
 
 
+def standing_of(turns: list[Turn]) -> list[PointJSON]:
+    """The part of an opening that an agent's page shows while it works."""
+    return [*_plans(turns), *_todos(turns), *_failures(turns), *_questions(turns)]
+
+
 def _lineage(bundle: Bundle) -> list[Bundle]:
     """Oldest first. Of a chain that is too large to be read whole, the newest."""
     chain = list(chain_of(bundle))

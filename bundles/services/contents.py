@@ -9,7 +9,8 @@ from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
 from bundles import limits
-from bundles.models import BundleFile, Content, Upload
+from bundles.models import BundleFile, Content, ContentWords, Upload
+from bundles.services.indexing import words_in
 from hcom_cli.shared.errors import CliError
 from hcom_cli.shared.text.decoding import decode_text
 from messaging.callers import Caller
@@ -129,6 +130,9 @@ def replace_content(sha256: str, data: bytes, marks: int) -> None:
             # A saved copy that counts no marks is taken for the original, by restoring and by importing.
             holders.update(masked=F("masked") + marks)
         holders.update(**{relation.field.name: new})
+    if not ContentWords.objects.filter(content=new).exists():
+        words = words_in(data, is_exchange=new.exchanges.exists())
+        ContentWords.objects.filter(content=sha256).update(content=new, words=words)
     Content.objects.filter(pk=sha256).defer("data").delete()
 
 

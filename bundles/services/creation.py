@@ -11,6 +11,7 @@ from bundles.refs import Span, TranscriptRef, parse_event_refs, parse_transcript
 from bundles.selectors.bundles import find_bundle
 from bundles.selectors.handoff_drafts import opening_facts
 from bundles.services.contents import Screened
+from bundles.services.indexing import index_bundle
 from bundles.services.matching import freeze_exchanges, match_events
 from bundles.services.snapshots import Snapshot, check_snapshots, freeze_files, screen_inline
 from bundles.services.trees import Tree, check_tree, freeze_tree, screen_tree, store_tree, tree_warnings
@@ -125,6 +126,7 @@ def create_bundle(caller: Caller, plan: BundlePlan, author: Author | None = None
         limits.check_bytes(events.size + exchanges.size + files.size)
         store_bundle(bundle, author, files.rows, [BundleEvent(event_id=pk) for pk in events.ids], exchanges.rows)
         store_tree(bundle, [row for row, _ in tree.commits], [change.row for change in tree.versions])
+        index_bundle(bundle.pk)
     warnings = plan.warnings + files.warnings + tree_warnings(tree, {row.path for row in files.rows if row.masked})
     warnings += events.warnings + exchanges.warnings
     if not plan.checkout and any(row.size is None and not row.git_status for row in files.rows):

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, OperationalError, connection, transaction
 
 from bundles.models import Content
-from bundles.search_indexes import BUNDLES
+from bundles.search_indexes import OF_BUNDLES
 from bundles.services.contents import replace_content, text_of
 from bundles.services.redaction import redact_binary_file
 from hcomsite.models import ModerationEntry
@@ -46,7 +46,7 @@ def remove_leak(leak: Leak, moderator: User, reason: str, key: str) -> Removal:
     with writing():
         target = f"a pasted text, in {records:,} record{'' if records == 1 else 's'}"
         ModerationEntry.objects.filter(pk=entry_id, target=_UNFINISHED).update(target=target)
-        scrub([MESSAGES, PROMPTS, STEPS, BUNDLES])
+        scrub([MESSAGES, PROMPTS, STEPS, *OF_BUNDLES])
     return Removal(records, _rewrite_sqlite_files() if connection.vendor == "sqlite" else "")
 
 

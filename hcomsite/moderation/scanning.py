@@ -25,6 +25,8 @@ _NOT_TEXT = {
     "BundleChange": {"commit_id", "mode", "blob", "sha256"},
     "BundleCommit": {"commit_id", "parents"},
     "BundleFile": {"sha256", "lf_sha256"},
+    # Made from a content, and made anew when that is redacted.
+    "ContentWords": {"words"},
     "Destination": {"kinds"},
     "Event": {"status"},
     "Exchange": {"key"},

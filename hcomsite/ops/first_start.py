@@ -1,5 +1,6 @@
 """Making a store ready for use: its tables, the owner's account, and this machine's device and token."""
 
+import logging
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,10 +11,12 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from bundles.services.indexing import index_older_bundles
 from hcom_cli.shared import state
 from hcomsite.search.repair import repair_indexes
 from hcomsite.serving.process import running_server
 from messaging.lib.errors import Refused
+from messaging.lib.search_index import knows_other_scripts
 from messaging.lib.transactions import writing
 from messaging.models import Device, OneTimeCode
 from messaging.selectors.accounts import find_owner
@@ -22,6 +25,11 @@ from messaging.services.credentials import add_device, authenticate_token, issue
 OWNER_USERNAME = "owner"
 LOGIN_LINK_LIFETIME = timedelta(minutes=15)
 _POSTGRES_MIGRATION_LOCK = 0x68636F6E
+_ASCII_ONLY = (
+    "This PostgreSQL database has the locale C, so search misses words beside curly quotes, and in other scripts "
+    "unless their case is the same. To mend it, restore a backup into one made with: CREATE DATABASE hcom OWNER hcom "
+    "TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C.UTF-8'"
+)
 
 
 def migrate() -> None:
@@ -30,6 +38,9 @@ def migrate() -> None:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         # Also with nothing to migrate: a restore has migrated by itself, or a crash came just after the last migration.
         repair_indexes()
+        index_older_bundles()
+    if not knows_other_scripts():
+        logging.getLogger(__name__).warning(_ASCII_ONLY)
 
 
 def _is_behind() -> bool:

@@ -3,7 +3,7 @@ from django.shortcuts import render
 
 from hcomsite.search import finding
 from hcomsite.search.api import parse_search
-from hcomsite.search.sources import TYPES
+from hcomsite.search.query import TYPES
 from messaging.callers import Caller
 from messaging.lib.pages.base import page
 from messaging.lib.pages.paging import link_with

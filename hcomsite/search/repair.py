@@ -9,10 +9,12 @@ from typing import Any
 from django.core import checks
 from django.db import connection
 
+from bundles.search_indexes import OF_BUNDLES
 from hcomsite.search import index as released
 from messaging.lib.transactions import writing
+from messaging.search_indexes import MESSAGES, PROMPTS, STEPS
 
-_INDEXES = (released.MESSAGES, released.BUNDLES, released.PROMPTS, released.STEPS)
+_INDEXES = [released.Index(*index) for index in (MESSAGES, PROMPTS, STEPS, *OF_BUNDLES)]
 _TRIGGERS = ("insert", "delete", "update")
 
 

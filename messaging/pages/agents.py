@@ -33,7 +33,7 @@ def agent_tab_context(caller: Caller, agent: Agent, tab: str) -> dict[str, Any]:
 
 
 @page
-def agent(request: HttpRequest, caller: Caller, name: str) -> HttpResponse:
+def messages(request: HttpRequest, caller: Caller, name: str) -> HttpResponse:
     found = find_agent(caller, name)
     window = paging.window(request, (messages_sent_by(found), "id"), (mail_for(found), "message_id"))
     context = {"window": window, "shown": messages_with_parents(window.keys, caller)}

@@ -16,6 +16,7 @@ from messaging.selectors.events import event_rows, last_event_id, present_events
 # A step is stored piece by piece, as when a call's result follows the call. So the latest are looked at again.
 _STEPS_REVISITED = 20
 _ROWS_AT_ONCE = 100
+_EVENTS_LOOKED_AT = 1000
 _LONGEST_TEXT, _LONGEST_GIST, _RESULT_LINES = 20_000, 500, 3
 
 
@@ -48,6 +49,17 @@ def activity_of(caller: Caller, agent: Agent, cursor: str | None) -> ActivityJSO
         "has_more": has_more or len(logged) == _ROWS_AT_ONCE,
         "cursor": ".".join(map(str, _Cursor(position, step, logged[-1][0] if logged else at.event, settled))),
     }
+
+
+def latest_events(caller: Caller, agent: Agent, count: int) -> list[dict[str, Any]]:
+    """Newest first. For those who may read its transcript, without the events that repeat it."""
+    events = Event.objects.filter(actor=agent.name, agent=agent).order_by("-id")
+    looked_at = events.values_list("id", flat=True)[_EVENTS_LOOKED_AT:].first() or 0
+    events = events.filter(exchange=None, id__gt=looked_at) if caller.controls(agent) else events
+    return [
+        {**_event_item(event), "event_id": event["id"], "timestamp": event["timestamp"]}
+        for event in present_events(list(event_rows(events)[:count]), caller.device_id)
+    ]
 
 
 def _beginning(agent: Agent) -> _Cursor:

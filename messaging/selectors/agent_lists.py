@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import QueryDict
 
 from hcom_cli.shared.wire.agents import AgentJSON
@@ -33,6 +33,15 @@ def recently_stopped_agents(caller: Caller, count: int) -> list[AgentJSON]:
 def recently_active_members(thread: Thread, caller: Caller, count: int) -> list[AgentJSON]:
     members = agents_to_present().filter(threads=thread).order_by("-status_at")[:count]
     return _present(sorted(members, key=lambda agent: agent.name), caller)
+
+
+def helpers_of(agent: Agent, caller: Caller, count: int) -> dict[str, list[AgentJSON]]:
+    """Its subagents and its workers: those that are live first, then the newest."""
+    agents = agents_to_present().order_by(F("stopped_at").desc(nulls_first=True), "-id")
+    return {
+        "Subagents": _present(agents.filter(parent=agent)[:count], caller),
+        "Workers": _present(agents.filter(spawned_by=agent)[:count], caller),
+    }
 
 
 def live_addresses(caller: Caller, count: int) -> list[str]:

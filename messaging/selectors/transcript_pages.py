@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from hcom_cli.shared.wire.transcripts import ExchangeJSON
 from messaging.callers import Caller
 from messaging.lib.errors import Refused
@@ -20,7 +22,7 @@ class FoundExchange(NamedTuple):
 def exchange_summaries(caller: Caller, agent: Agent, positions: Collection[int]) -> list[ExchangeJSON]:
     """Newest first."""
     rows = transcript_of(caller, agent).filter(position__in=positions).order_by("-position")
-    return present_exchanges(rows, "normal")
+    return present_exchanges(rows, "normal", with_ending=True)
 
 
 def find_exchange(caller: Caller, agent: Agent, position: int) -> FoundExchange:
@@ -31,3 +33,12 @@ def find_exchange(caller: Caller, agent: Agent, position: int) -> FoundExchange:
         raise Refused("unknown_exchange", f"{agent.name} has no exchange {position}.", status=404)
     [exchange] = present_exchanges([rows[position]])
     return FoundExchange(rows[position].pk, exchange, rows.get(position - 1), rows.get(position + 1))
+
+
+def latest_steps(caller: Caller, agent: Agent, count: int) -> tuple[ExchangeJSON | None, bool]:
+    """The last exchange with only its last steps, and whether it has more."""
+    if not (last := transcript_of(caller, agent).order_by("-position").first()):
+        return None, False
+    before = last.steps.order_by("-id").values_list("id", flat=True)[count:].first()
+    [exchange] = present_exchanges([last], only=Q(id__gt=before or 0))
+    return exchange, before is not None

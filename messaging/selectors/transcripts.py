@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import Case, QuerySet, TextField, Value, When
+from django.db.models import Case, Q, QuerySet, TextField, Value, When
 
 from hcom_cli.shared.wire.transcripts import ExchangeJSON, ToolJSON
 from messaging.callers import Caller
 from messaging.lib.errors import Refused
 from messaging.lib.id_filters import IdColumn, id_in
 from messaging.models import Agent, Exchange, Step, StepKind
+from messaging.selectors.exchange_order import order_of
 from messaging.selectors.messages import REDACTION_MARK
 from messaging.selectors.notes import is_users_prompt, notes_of
 
@@ -59,11 +60,12 @@ def parse_positions(typed: str) -> tuple[int, int]:
 
 
 def present_exchanges(
-    exchanges: Iterable[Exchange], detail: str = "detailed", *, with_ending: bool = False
+    exchanges: Iterable[Exchange], detail: str = "detailed", *, with_ending: bool = False, only: Q | None = None
 ) -> list[ExchangeJSON]:
-    """One query, however many exchanges. `with_ending` keeps `ended` below the detailed level."""
+    """One query, however many exchanges. `with_ending` keeps `ended` below the detailed level; `only` picks steps."""
     exchanges = list(exchanges)
     rows: QuerySet[Any, Any] = Step.objects.filter(exchange__in=[exchange.pk for exchange in exchanges]).order_by("id")
+    rows = rows.filter(only) if only else rows
     columns = ["exchange", "kind", "status", "tool", "is_error", "text", "edits", "command"]
     if detail == "detailed":
         columns += ["file", "input", "output", "exit_code"]
@@ -79,7 +81,7 @@ def present_exchanges(
 def _whole(exchange: Exchange, steps: list[Any]) -> ExchangeJSON:
     said = [step["text"] for step in steps if step["kind"] == StepKind.TEXT and step["text"]]
     edits = [edit for step in steps for edit in step["edits"] if not exchange.undone]
-    return {
+    whole: ExchangeJSON = {
         "position": exchange.position,
         "timestamp": exchange.timestamp.isoformat().replace("+00:00", "Z"),
         "detail": "detailed",
@@ -98,6 +100,9 @@ def _whole(exchange: Exchange, steps: list[Any]) -> ExchangeJSON:
         "redacted": exchange.redacted,
         **notes_of(exchange, steps),
     }
+    if order := order_of(steps):
+        whole["order"] = order
+    return whole
 
 
 def _tool(step: dict[str, Any]) -> ToolJSON:
@@ -117,6 +122,7 @@ def at_detail(exchange: ExchangeJSON, detail: str, keep: Sequence[str] = ()) -> 
         if key not in keep:
             lowered.pop(key, None)  # type: ignore[misc]
     if detail == "normal":
+        lowered.pop("order", None)
         answer = lowered.get("answer", "") if "answer" in keep else lowered.pop("answer", "")
         lowered["action"] = answer if len(answer) <= _NORMAL_ANSWER_LENGTH else f"{answer[:_NORMAL_ANSWER_LENGTH]}..."
     return lowered

@@ -12,7 +12,7 @@ def test_a_migration_imports_no_live_code():
     files = [*ROOT.glob("*/migrations/*.py"), ROOT / "hcomsite/search/index.py"]
     allowed = {"django", *sys.stdlib_module_names}
     others = [(path.name, name) for path in files for name in imports_of(path) if name.split(".")[0] not in allowed]
-    assert others == [("0002_search.py", "hcomsite.search.index")]
+    assert sorted(others) == [(name, "hcomsite.search.index") for name in ("0002_search.py", "0004_bundle_search.py")]
 
 
 def test_searches_read_the_indexes_that_the_migration_made():

@@ -18,7 +18,7 @@ _ALWAYS = "/ /threads/ /messages/ /inbox/ /requests/ /compose/ /agents/ /bundles
 def page_addresses(*, agent, thread, message, bundle, file, path, commit, exchange, event, word):
     return [
         *_ALWAYS.split(),
-        *(f"/agents/{agent}/{tab}" for tab in ("", "bundles/", "transcript/", "transcript/1/")),
+        *(f"/agents/{agent}/{tab}" for tab in ("", "messages/", "bundles/", "transcript/", "transcript/1/")),
         *(f"/bundles/{bundle}/{part}" for part in ("", "chain/", f"files/{file}/", f"files/{file}/?diff")),
         *(f"/bundles/{bundle}/{part}" for part in ("opening/", "changes/", "uncommitted/", f"events/{event}/")),
         *(f"/bundles/{bundle}/{part}?path={quote(path)}" for part in ("changes/", "history/")),

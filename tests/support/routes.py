@@ -126,6 +126,7 @@ PAGES = [
     Call("GET /compose/", PEOPLE),
     Call("GET /agents/", PEOPLE),
     Call("GET /agents/luna/", PEOPLE),
+    Call("GET /agents/luna/messages/", PEOPLE),
     Call("GET /agents/luna/bundles/", PEOPLE),
     Call("GET /bundles/", PEOPLE),
     Call("GET /bundles/{bundle}/", PEOPLE),

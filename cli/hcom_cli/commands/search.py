@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from hcom_cli.acting import client_for
-from hcom_cli.arguments import Parser, count
+from hcom_cli.arguments import Parser, count, id_or_time
 from hcom_cli.commands.project_flags import add_project_flags, chosen_project
 from hcom_cli.output import print_json, tell, tell_of_masking
 from hcom_cli.shared.text.terminal import age_text, safe_line, safe_text
@@ -22,7 +22,12 @@ def main(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "search",
         "Find messages, bundles and transcripts that hold all the words, newest first.",
-        ["hcom search expired token", "hcom search auth.py --type bundle", "hcom search deploy --agent luna --json"],
+        [
+            "hcom search expired token",
+            "hcom search '\"token expired\"' --after 7d",
+            "hcom search auth.py --type bundle",
+            "hcom search deploy --agent luna --json",
+        ],
     )
     parser.add_argument(
         "--type", action="append", type=str.lower, choices=("message", "bundle", "transcript"), help="may be repeated"
@@ -42,8 +47,10 @@ def search_transcripts(argv: list[str], name: str | None) -> None:
 
 
 def _search(parser: Parser, argv: list[str], name: str | None) -> None:
-    parser.add_argument("words", nargs="+", metavar="WORD", help="punctuation is not an operator")
+    parser.add_argument("words", nargs="+", metavar="WORD", help='a word, or a "quoted phrase"')
     parser.add_argument("--agent", metavar="NAME", help="only what this agent or person wrote")
+    for bound in ("--after", "--before"):
+        parser.add_argument(bound, type=id_or_time, metavar="WHEN", help="an id, an ISO time, or an age such as 7d")
     add_project_flags(parser)
     parser.add_argument("--limit", type=count, default=_DEFAULT_LIMIT, metavar="N", help="how many (20)")
     parser.flag("--json", help="print JSON")
@@ -52,6 +59,7 @@ def _search(parser: Parser, argv: list[str], name: str | None) -> None:
     if not args.thread and (not args.type or "transcript" in args.type):
         tell_of_masking(upload_transcripts(client, args.agent) if args.agent else upload_all_transcripts(client))
     filters = {"type": args.type, "agent": args.agent, "thread": args.thread, "project": chosen_project(client, args)}
+    filters |= {"after": args.after, "before": args.before}
     found = client.search(" ".join(args.words), limit=min(args.limit, _LARGEST_PAGE), **filters)
     hits = list(islice(found, args.limit))
     if args.json:
@@ -63,9 +71,10 @@ def _search(parser: Parser, argv: list[str], name: str | None) -> None:
 
 
 def _hit_text(hit: HitJSON) -> str:
+    within = hit.get("path") or (hit["position"] and f"exchange {hit['position']}")
     label = {
         "message": f"message #{hit['event_id']}{' in ' + hit['thread'] if hit['thread'] else ''}",
-        "bundle": f"{hit['bundle_id']} {hit['title']}",
+        "bundle": f"{hit['bundle_id']} {hit['title']}{f', {within}' if within else ''}",
         "transcript": f"exchange {hit['position']}",
     }.get(hit["type"], hit["type"])
     mark = "\x1b[1m{}\x1b[0m" if sys.stdout.isatty() else "«{}»"

@@ -1,5 +1,6 @@
 // Live updates and a few conveniences. Every page works without them.
 import "./compose.js";
+import "./marks.js";
 import { pause } from "./live.js";
 
 async function copy(button) {

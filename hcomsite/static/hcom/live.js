@@ -73,7 +73,8 @@ export const update = () => (latestUpdate = latestUpdate.then(fetchAndShow, fetc
 // Listens before it updates, so that no change is missed, and ends at the next change: a busy server then does
 // no work for this page while it pauses. A hidden tab lets go, because a browser has few connections to a host.
 function updateUntilChange() {
-  const stream = new EventSource("/changes/");
+  const agent = document.querySelector("[data-transcript]")?.dataset.transcript;
+  const stream = new EventSource(agent ? `/changes/?transcript=${agent}` : "/changes/");
   let updating;
   return new Promise((resolve, reject) => {
     document.onvisibilitychange = () => resolve(updating);

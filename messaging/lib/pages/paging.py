@@ -99,10 +99,10 @@ class Part(NamedTuple):
         return slice(self.start, self.end)
 
 
-def part(request: HttpRequest, name: str, total: int, size: int) -> Part:
+def part(request: HttpRequest, name: str, total: int, size: int, default: int = 1) -> Part:
     """The parameter `name` gives an item, counting from 1, and the part is the one that holds it."""
     last = max(total - 1, 0) // size + 1
-    number = min(((number_in(request.GET, name) or 1) - 1) // size + 1, last)
+    number = min(((number_in(request.GET, name) or default or 1) - 1) // size + 1, last)
 
     def link(to: int) -> str:
         return f"{link_with(request, name, (to - 1) * size + 1)}#{name}"

@@ -12,7 +12,9 @@ def member(device):
     return logged_in("member")
 
 
-@pytest.mark.parametrize("address", ["/messages/", "/threads/work/", "/inbox/", "/agents/luna/", "/messages/{first}/"])
+@pytest.mark.parametrize(
+    "address", ["/messages/", "/threads/work/", "/inbox/", "/agents/luna/messages/", "/messages/{first}/"]
+)
 def test_the_cards_of_a_page_take_one_query_and_none_without_bundles(member, luna, address):
     first = luna.send("@bigboss", thread="work")["event_id"]
 

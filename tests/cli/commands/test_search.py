@@ -8,6 +8,8 @@ def test_search_marks_its_matches_and_keeps_a_terminal_safe(server):
     assert printed[2].startswith(f"message #{sent} in zoo, luna, ")
     assert printed[3] == r"  The «walrus»\x1b]0;title\x07 is loose"
     assert [hit["bundle_id"] for hit in server.json("search", "catch", "--type", "bundle", "--json")] == [made]
+    assert len(server.json("search", '"walrus plan"', "--after", "1h", "--json")) == 1
+    assert server.json("search", "walrus", "--before", "1h", "--json") == []
     nothing = server.hcom("search", "heron")
     assert (nothing.stdout, nothing.stderr) == ("", "Nothing matches.\n")
 

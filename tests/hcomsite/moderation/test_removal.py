@@ -190,7 +190,7 @@ def test_every_column_that_can_hold_text_is_scanned_unless_it_holds_ids_or_fixed
     numbers = (models.IntegerField, models.FloatField, models.BooleanField, models.DateField, models.ForeignKey)
     others = [field for model in ours for field in model._meta.concrete_fields if not isinstance(field, numbers)]
     long_and_unscanned = [field for field in others if field not in scanned and (field.max_length or 999) > 128]
-    assert list(map(str, long_and_unscanned)) == ["bundles.BundleCommit.parents"]
+    assert list(map(str, long_and_unscanned)) == ["bundles.ContentWords.words", "bundles.BundleCommit.parents"]
     # Bytes that are compressed or encoded would be scanned in vain. Keep text in `Content`.
     assert [str(field) for field in others if isinstance(field, models.BinaryField)] == ["bundles.Content.data"]
 

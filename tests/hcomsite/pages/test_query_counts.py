@@ -26,5 +26,7 @@ def test_more_rows_bring_no_more_queries_and_no_list_counts_its_table(device, ot
     # A page may make fewer queries than before: one that shows no reply, say, looks up no parents.
     grown = {address: (few, many) for address, few, many in zip(addresses, *counts, strict=True) if many > few}
     assert not grown
-    assert max(counts[1]) <= 30
+    # A search asks seven indexes.
+    most = [45 if address.startswith("/search/") else 30 for address in addresses]
+    assert not [address for address, count, limit in zip(addresses, counts[1], most, strict=True) if count > limit]
     assert not [sql for of_a_page in queries for sql in of_a_page if str(sql).startswith("SELECT COUNT(")]

@@ -18,7 +18,7 @@ def test_a_message_outside_any_thread_is_shown_in_its_reply_chain_and_under_its_
     aside = kira.send("@nova")["event_id"]
     third = luna.send("", reply_to=second)["event_id"]
     assert message_ids(html_of(member, f"/messages/{second}/")) == [first, second, third]
-    assert message_ids(html_of(member, "/agents/luna/")) == [third, second, first]
+    assert message_ids(html_of(member, "/agents/luna/messages/")) == [third, second, first]
     assert message_ids(html_of(member, "/messages/?from=kira&mention=&intent=")) == [aside]
 
 

@@ -17,5 +17,7 @@ class HitJSON(TypedDict):
     bundle_id: str | None
     title: str | None
     position: int | None
+    # Of a file in a bundle.
+    path: str | None
     excerpt: list[PieceJSON]
     page: str

@@ -86,6 +86,9 @@ class ExchangeJSON(NotesJSON):
     edits: NotRequired[list[EditJSON]]
     errors: NotRequired[list[FailureJSON]]
     injected: NotRequired[list[str]]
+    # From the full level on, if steps of several kinds are interleaved: the key that holds each, such as `tools`.
+    # `text:3` is the next three lines of `action`.
+    order: NotRequired[list[str]]
     redacted: bool
 
 
