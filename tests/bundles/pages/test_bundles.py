@@ -60,8 +60,8 @@ def test_an_agent_has_a_tab_of_its_own_bundles(member, luna, nova):
 
 
 def test_what_a_bundles_page_cuts_of_an_exchange_or_its_opening_has_a_page_of_its_own(member, luna):
-    talk(luna, 1, 1, answer="word " * 8000 + "THE END")
+    talk(luna, 1, 1, answer="word " * 4000 + "THE MIDDLE" + " word" * 4000)
     html = html_of(member, f"/bundles/{make_bundle(luna, 'Long', refs={'transcript': ['1:detailed']})}/")
-    assert "THE END" not in html
-    for label in ("Show it whole", "Open exchange 1 whole, on its own page"):
-        assert "THE END" in html_of(member, link(html, label))
+    assert "THE MIDDLE" not in html
+    for label in ("Show it whole", "Show all of it"):
+        assert "THE MIDDLE" in html_of(member, link(html, label))

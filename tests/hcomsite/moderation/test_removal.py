@@ -68,6 +68,7 @@ def test_a_leak_is_listed_and_then_gone_from_every_record_page_answer_and_export
     assert page.count("walrus") == 1 and is_stored_anywhere("walrus") and not ModerationEntry.objects.exists()
     remove(staff, reason=f"Somebody pasted {LEAK}")
     assert not is_stored_anywhere("walrus")
+    made["path"] = apps.get_model("bundles.BundleFile").objects.get().path
     assert "walrus" not in everything(staff, luna, made)
     with zipfile.ZipFile(io.BytesIO(export(luna, made["bundle"]))) as archive:
         assert not any(b"walrus" in archive.read(name) for name in archive.namelist())
