@@ -53,6 +53,22 @@ def count_shown(agent: Agent, event_ids: Sequence[int]) -> None:
         _set_count.run(agent.pk, hops, chain)
 
 
+@Prepared
+def _newest_unconfirmed(agent_id: Any) -> QuerySet[Delivery, Any]:
+    unread = Delivery.objects.filter(agent=agent_id, queued=True, paused=False, chain__isnull=False)
+    return unread.order_by("-message_id").values_list("hops", "chain")[:1]
+
+
+def count_unconfirmed(sender: Agent) -> None:
+    """Call before its message is stored. Workers and Gemini CLI can answer mail before its receipt is sent.
+
+    Left to the receipts, such a loop would be three chains, each growing at a third of its speed.
+    """
+    for hops, chain in _newest_unconfirmed.rows(sender.pk) if sender.has_brake else ():
+        if hops > sender.hops:
+            sender.hops, sender.chain = hops, chain
+
+
 def pause_if_looping(sender: Agent, event: Event, recipients: Sequence[Recipient]) -> set[int]:
     """Call inside `writing()`, once the message is stored. Returns the ids of the agents for whom it is paused."""
     held = {one.id for one in recipients if one.has_brake}

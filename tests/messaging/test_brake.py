@@ -53,6 +53,24 @@ def test_a_ring_is_paused_at_the_limit_and_the_people_are_told_once(luna, nova, 
     assert ("kira, " if size == 3 else "of ") + "luna and nova is paused" in notice
 
 
+@pytest.mark.parametrize("size", [2, 3])
+def test_agents_that_answer_before_their_receipts_are_paused_at_the_limit_too(device, luna, nova, kira, size):
+    def hops_until_paused(*ring):
+        for hop, (sender, recipient) in enumerate(islice(pairwise(cycle(ring)), 40), 1):
+            sent = sender.send(f"@{recipient.name}")
+            hook(sender)
+            if sent["recipients"][0].get("paused"):
+                return hop
+        return None
+
+    ring = [luna, nova, kira][:size]
+    for agent in ring:
+        hook(agent)
+    assert hops_until_paused(*ring) == 9
+    device.post("agents/luna/release/")
+    assert hops_until_paused(*ring[9 % size :], *ring[: 9 % size]) == 9
+
+
 def test_paused_mail_is_kept_and_shown_as_paused_and_other_mail_passes_it(device, luna, nova, kira):
     talk(luna, nova)
     again = luna.send("@nova", "again")["event_id"]

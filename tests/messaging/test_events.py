@@ -97,8 +97,10 @@ def test_a_list_makes_no_more_queries_as_it_grows(device, nova, path):
 
 
 def test_a_send_keeps_to_its_budget_of_statements(luna, nova):
+    for agent in (luna, nova):
+        agent.get("inbox/", brake=True)
     with CaptureQueriesContext(connection) as queries:
         luna.send("@nova")
     statements = [query["sql"] for query in queries if not re.search("SAVEPOINT|pg_", str(query["sql"]))]
-    # Token, agent, redacted leaks, rate, recipients; then the event, the message and its delivery.
-    assert len(statements) <= 8, statements
+    # Token, agent, redacted leaks, rate, recipients, hops; then the event, the message and its delivery.
+    assert len(statements) <= 9, statements

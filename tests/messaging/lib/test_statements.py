@@ -23,6 +23,7 @@ CASES = {
     "_deliveries_of": lambda s: [([s.request, s.reply, 0],), ([],)],
     "_events": lambda s: [([s.request, s.reply, 0],), ([s.reply],), ([],)],
     "_furthest_unread": lambda s: [(s.nova, [s.request, s.reply]), (s.nova, [])],
+    "_newest_unconfirmed": lambda s: [(s.nova,), (0,)],
     "_last_event": lambda s: [()],
     "_live_agent": lambda s: [(s.luna,), (None,)],
     "_live_agents_named": lambda s: [("luna",), ("kira",)],
