@@ -19,6 +19,7 @@ from hcom_cli.workers.bus import Bus, is_passing
 # About 25,000 tokens. Of a longer message the model gets the start, and chooses whether to read on.
 PROMPT_BYTES = 100_000
 _MOST_MESSAGES = 100
+_SECONDS_PAST_A_CURSOR = 3
 _HOW = "call the hcom inbox tool"
 
 
@@ -46,10 +47,10 @@ class Mailbox:
 
     async def keep_watching(self, on_news: Callable[[], None]) -> NoReturn:
         """The wait also ends when the agent is stopped, and that ends the worker."""
-        after = None
+        after, seconds = None, LONGEST_POLL_SECONDS
 
         def wait(client: Client) -> InboxJSON:
-            page: InboxJSON = client.get("inbox/", brake=True, cursor=after, wait=LONGEST_POLL_SECONDS)
+            page: InboxJSON = client.get("inbox/", brake=True, cursor=after, wait=seconds)
             return page
 
         while True:
@@ -57,6 +58,9 @@ class Mailbox:
             mail = page["results"]
             # After a quiet wait it looks from the start again, since a restored server gives out old ids anew.
             after = mail[-1]["event_id"] if mail else None
+            # Mail that the brake releases can be behind the cursor. A long message that was begun may stay for good.
+            is_settled = all(key_of(message) in self.begun for message in mail)
+            seconds = LONGEST_POLL_SECONDS if is_settled else _SECONDS_PAST_A_CURSOR
             if after:
                 is_all_news = not (self.has_news or page["next"]) and mail[0]["event_id"] > self.newest
                 self.fresh = mail if is_all_news else []

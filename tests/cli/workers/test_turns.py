@@ -118,3 +118,18 @@ def test_its_commands_edits_and_todos_are_in_the_transcript_by_the_time_it_answe
     assert exchange["todos"] == [{"text": "Port it", "status": "in_progress"}]
     assert exchange["tools"][0]["command"] == "echo hi"
     assert exchange["edits"][0]["diff"].endswith("@@ -1 +1 @@\n-x = 1\n+x = 2\n")
+
+
+def test_released_mail_reaches_a_worker_although_newer_mail_has_passed_it(crew, server):
+    server.stop()
+    server.env["HCOM_MAX_HOPS"] = "1"
+    server.start()
+    crew.spawn("luna")
+    nova = server.agent("nova")
+    server.client("luna").get("inbox/", brake=True)
+    nova.confirm([server.client("luna").send("Hello", ["@nova"])["event_id"]])
+    assert nova.send("say Held", ["@luna"])["recipients"][0]["paused"]
+    assert crew.answer_to(crew.person.send("say Passed", ["@luna"], intent="request", sender="ci")["event_id"])
+    crew.wait_for_status("luna", "listening")
+    server.hcom("release", "luna")
+    eventually(lambda: "say Held" in crew.prompts("luna")[-1])
