@@ -20,6 +20,12 @@ ASKING_TOOLS = ("ask_user", "exit_plan_mode")
 # Gemini CLI cuts the end off a result at 64 KB, and with it a hook's text. Of a command's, it cuts the middle.
 LONGEST_RESULT_BYTES = 50_000
 STALL_SECONDS = 90
+# How the prompts begin that Gemini CLI writes by itself. The last is its report to an idle session.
+NOT_TYPED = (
+    "System: Please continue.",
+    "Background execution update:",
+    "User steering update:\n<user_input>\n[Background command completed ",
+)
 
 
 class GeminiCli(Adapter):
@@ -93,6 +99,9 @@ class GeminiCli(Adapter):
         from hcom_cli.tools.gemini.turn_ends import place_of_last_summary
 
         return f"{event.session_id}:{place_of_last_summary(event.text('transcript_path'))}"
+
+    def is_typed(self, prompt: str) -> bool:
+        return super().is_typed(prompt) and not prompt.startswith(NOT_TYPED)
 
     def shell_output(self, event: Event) -> str:
         return event.text("tool_response", "llmContent")

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from zlib import crc32
 
+from hcom_cli.tools.gemini.adapter import NOT_TYPED
 from hcom_cli.tools.gemini.escapes import unescaped
 from hcom_cli.tools.gemini.transcript_calls import HOOK_CONTEXT, read_call
 from hcom_cli.transcripts.entries import (
@@ -33,7 +34,6 @@ FILLERS = (
     "[The previous response was interrupted before it completed.]",
     "Got it. Thanks for the additional context!",
 )
-NOT_TYPED = ("System: Please continue.", "Background execution update:")
 STEERING = re.compile(r"User (?:steering update|hints):\n<user_input>\n(.*)\n</user_input>", re.S)
 SHELL = re.compile(r"I ran the following shell command:\n```sh\n(.*?)\n```\n\n[^\n]*\n```\n(.*)\n```", re.S)
 SUMMARY = re.compile(r"(?:<scratchpad>.*?</scratchpad>\s*)?(?:```xml\s*)?<state_snapshot>(.*)</state_snapshot>", re.S)
@@ -112,7 +112,7 @@ def _exchange_of(message_id: str, state: State) -> str:
 def _user(record: Record, message_id: str, state: State) -> Iterator[Entry]:
     whole, parts = text_of(record.get("content")), mappings(record.get("content"))
     sent = re.sub(HOOK_CONTEXT, "", whole).strip()
-    if steering := STEERING.match(sent):
+    if (steering := STEERING.match(sent)) and not sent.startswith(NOT_TYPED):
         yield step(state.setdefault("exchange", message_id), message_id, "words", record, steering[1])
     elif shell := SHELL.match(sent):
         entry = step(state.setdefault("exchange", message_id), message_id, "words", record)
