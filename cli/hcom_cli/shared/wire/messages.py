@@ -19,7 +19,7 @@ class MailJSON(_Sender):
     bundle_id: str | None
     retracted: bool
     redacted: bool
-    # In an inbox: the sender's project, if it is not the reader's.
+    # For an agent: the sender's project, if it is not the reader's.
     other_project: NotRequired[str]
 
 
