@@ -15,7 +15,9 @@ from messaging.services.take_over import agent_to_take_over
 
 
 class TakeOverBody(Body):
-    stay = Text(required=False, max_length=33, help_text="Its stay when the handoff was made. Refuse if it has another.")
+    stay = Text(
+        required=False, max_length=33, help_text="Its stay when the handoff was made. Refuse if it has another."
+    )
     bundle = Text(required=False, max_length=80, help_text="The id of a handoff of the agent's work.")
     successor = StartBody(default=dict, help_text="The agent to start. It may have the same name.")
 

@@ -20,7 +20,7 @@ _NOT_THERE = {"size": None, "content_id": None, "saved_size": None, "omitted": "
 
 
 def tree_outline(bundle: Bundle) -> dict[str, Any] | None:
-    """Its `summary` and its `steps`, the latest first."""
+    """The tree's `summary` and its `steps`, the latest first."""
     if not bundle.tree:
         return None
     tree = trees_of([bundle], Q(commit_id="") | Q(masked__gt=0) | ~Q(omitted=""))[bundle.pk]
@@ -32,7 +32,7 @@ def tree_outline(bundle: Bundle) -> dict[str, Any] | None:
 
 
 def find_commit(bundle: Bundle, commit_id: str) -> dict[str, Any]:
-    """Its `subject` and `body`, `author` and `time`, and the ids of the steps `before` and `after` it."""
+    """The commit's `subject` and `body`, `author` and `time`, and the ids of the steps `before` and `after` it."""
     ids = [*bundle.commits.order_by("id").values_list("commit_id", flat=True)]
     ids += [""] if bundle.changes.filter(commit_id="").exists() else []
     if commit_id not in ids:

@@ -87,4 +87,4 @@ def _hunk_lines(edits: list[_Edit], old: list[str], new: list[str]) -> Iterator[
 
 def _span(start: int, end: int) -> str:
     """An empty span is numbered by the line before it."""
-    return f"{start + (end > start)},{end - start}"
+    return f"{start + 1 if end > start else start},{end - start}"

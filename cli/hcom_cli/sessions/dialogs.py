@@ -55,10 +55,10 @@ def ask(note: Note) -> ApprovalJSON:
     client = client_for(note)
     client.status()
     _save(note)
-    approval = client.post("approvals/", note["content"] | {"stay": note["stay"]}, key=note["key"])
+    approval: ApprovalJSON = client.post("approvals/", note["content"] | {"stay": note["stay"]}, key=note["key"])
     note["approval"], note["content"] = approval["id"], {}
     _save(note)
-    return cast("ApprovalJSON", approval)
+    return approval
 
 
 def may_pass(error: CliError) -> bool:
