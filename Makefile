@@ -5,6 +5,14 @@ DEV_INSTALLED := .venv/installed-dev
 PYTEST := $(BIN)/pytest -n auto --ignore tests/faults --ignore tests/install --ignore tests/upgrade
 # The checks load the settings, which must not touch the developer's own state folder.
 SCRATCH := HCOM_DIR=.cache/state HCOM_DATABASE_URL=
+IS_NEW_ENOUGH := -c 'import sys; sys.version_info >= (3, 11) or sys.exit("hcom-server needs Python 3.11 or later, \
+	not %d.%d. Name one, as in: make run PYTHON=python3.12" % sys.version_info[:2])'
+
+# An environment that a failed attempt has left, with an old Python or with no pip, is made anew.
+define ENSURE_VENV
+@test -x $(BIN)/pip && $(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null \
+	|| { $(PYTHON) $(IS_NEW_ENOUGH) && $(PYTHON) -m venv --clear .venv; }
+endef
 
 .PHONY: run install test test-postgres test-agents test-faults test-install test-upgrade check schema pins bench
 
@@ -46,17 +54,17 @@ check: $(DEV_INSTALLED)
 schema: $(DEV_INSTALLED)
 	$(SCRATCH) $(BIN)/hcom-server spectacular --validate --fail-on-warn --file docs/openapi.yaml
 
-pins: $(BIN)/python
+pins:
+	$(ENSURE_VENV)
 	$(BIN)/pip install --quiet --upgrade --upgrade-strategy eager --editable '.[dev,postgres]'
 	$(BIN)/pip list --format freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
-
-$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
+$(INSTALLED): pyproject.toml constraints.txt
+	$(ENSURE_VENV)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 
-$(DEV_INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
+$(DEV_INSTALLED): pyproject.toml constraints.txt
+	$(ENSURE_VENV)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,postgres]'
 	touch $@ $(INSTALLED)
