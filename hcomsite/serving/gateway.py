@@ -5,11 +5,13 @@ import signal
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from hcomsite.serving.background import run_background_work
 from hcomsite.serving.pool import DjangoPool, Reply
+from hcomsite.serving.streams import Streams
 from hcomsite.serving.waiting import Waiter, Waker
 from messaging.lib.api.errors import present_refusal
 from messaging.lib.api.wire import to_json
@@ -24,11 +26,13 @@ Send = Callable[[Any], Awaitable[None]]
 _LARGEST_BODY = 256 * MIB
 _LARGEST_BODY_IN_MEMORY = 2 * MIB
 _LARGEST_BODY_WITHOUT_CREDENTIAL = 2 * MIB
+_LONGEST_PAUSE_IN_BODY_SECONDS = 60
 
 
 class Gateway:
     def __init__(self, wsgi_application: Callable[..., Any]) -> None:
         self._pool = DjangoPool(wsgi_application)
+        self._streams = Streams(self._pool)
         self._is_closing = False
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
@@ -66,16 +70,19 @@ class Gateway:
                 if hold.resume_after is not None:
                     if not is_streaming:
                         await send({"type": "http.response.start", "status": 200, "headers": reply.headers})
-                    await send({"type": "http.response.body", "body": reply.body, "more_body": True})
-                    began, is_streaming = time.monotonic(), True
-                    extra["HTTP_LAST_EVENT_ID"] = str(hold.resume_after)
+                    await _send_part(send, reply.body)
+                    is_streaming = True
                 if self._is_closing:
                     break
+                if is_streaming:
+                    position = await self._streams.follow(waiter, hold, reply.body, partial(_send_part, send))
+                    extra["HTTP_LAST_EVENT_ID"] = str(position)
+                    continue
                 await waiter.sleep(began + hold.seconds - time.monotonic())
                 if waiter.fetched_body and not waiter.must_start_again:
                     reply.body = waiter.fetched_body
                     break
-                if self._is_closing or (not is_streaming and time.monotonic() >= began + hold.seconds):
+                if self._is_closing or time.monotonic() >= began + hold.seconds:
                     break
         finally:
             registry.forget(waiter)
@@ -114,7 +121,11 @@ async def _read_body(scope: Any, receive: Receive, body: IO[bytes]) -> int:
     while has_more:
         if max(length, int(headers.get(b"content-length", 0))) > limit:
             raise Refused("too_large", f"The request is over the limit of {limit // MIB} MiB.", status=413)
-        message = await receive()
+        try:
+            async with asyncio.timeout(_LONGEST_PAUSE_IN_BODY_SECONDS):
+                message = await receive()
+        except TimeoutError:
+            raise Refused("bad_request", "The rest of the request did not come.", "Try again.", 408) from None
         if message["type"] == "http.disconnect":
             raise ConnectionAbortedError
         try:
@@ -130,6 +141,10 @@ async def _notice_disconnect(receive: Receive, waiter: Waiter) -> None:
     await receive()
     waiter.client_left = True
     waiter.end_sleep()
+
+
+async def _send_part(send: Send, body: bytes) -> None:
+    await send({"type": "http.response.body", "body": body, "more_body": True})
 
 
 async def _send_whole(send: Send, reply: Reply) -> None:

@@ -21,6 +21,8 @@ class Waiter:
         # The body that a batch fetched for this request.
         self.fetched_body: bytes | None = None
         self.client_left = False
+        # Set while a stream sleeps: called for a watched key, in place of waking it.
+        self.on_change: Callable[[], None] | None = None
         self._sleep: asyncio.Future[None] | None = None
 
     def reset(self) -> None:
@@ -67,7 +69,9 @@ class Waker:
         batches: defaultdict[Callable[..., Any], list[tuple[Waiter, Hold]]] = defaultdict(list)
         for waiter in waiters:
             waiter.must_start_again |= start_again
-            if waiter.hold and waiter.hold.fetch_batch and waiter.is_asleep and not start_again:
+            if waiter.on_change and not start_again:
+                waiter.on_change()
+            elif waiter.hold and waiter.hold.fetch_batch and waiter.is_asleep and not start_again:
                 batches[waiter.hold.fetch_batch].append((waiter, waiter.hold))
             else:
                 waiter.wake()

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from django.conf import settings
 from django.db import transaction
@@ -41,6 +41,18 @@ def replies_key(event_id: int) -> str:
     return f"replies:{event_id}"
 
 
+class Chunk(NamedTuple):
+    """What a stream sends next, which may be nothing, and the position that it has then reached."""
+
+    body: bytes
+    position: int
+    has_more: bool = False
+
+
+# Gives the next chunks of many streams, by `batch_key` and position. One that it leaves out runs its request again.
+Look = Callable[[set[tuple[Any, int]]], dict[tuple[Any, int], Chunk]]
+
+
 @dataclass(frozen=True)
 class Hold:
     """Asks the gateway to hold back a view's empty answer until a watched key is woken or the time is up."""
@@ -49,8 +61,11 @@ class Hold:
     # Gives the bodies of many woken requests in one query, by `batch_key`. A request that it leaves out is run again.
     fetch_batch: Callable[[list[Any]], dict[Any, bytes]] | None = None
     batch_key: Any = None
-    # Set for a stream: the answer goes out at once, and the request runs again with this as its Last-Event-ID.
+    # Set for a stream: the answer goes out at once, and the stream goes on from this position. When the time is up, the
+    # request runs again, with the position as its Last-Event-ID.
     resume_after: int | None = None
+    # Until then, this gives what a woken stream sends. Without it, the stream is only a signal, and repeats its answer.
+    look: Look | None = None
 
 
 class Waiter(Protocol):

@@ -59,11 +59,17 @@ def paginate(
             beyond = Q(**{f"{sorted_by}__{past}e": mark}) & (beyond | Q(**{f"{sorted_by}__{past}": mark}))
         rows = rows.filter(beyond)
     rows = rows.order_by(*(sign + column for column in (sorted_by, key) if column))
+    page, has_more = first_rows(rows, query["limit"], size_of)
+    return Page(page, next_url(request, (key_of or attrgetter(key))(page[-1])) if has_more else None)
+
+
+def first_rows(rows: QuerySet[Any, Any], limit: int, size_of: Callable[[Any], int]) -> tuple[list[Any], bool]:
+    """As many as a page holds, and whether there are more."""
     page: list[Any] = []
     size = 0
-    for row in rows[: query["limit"] + 1].iterator(chunk_size=101):
-        if len(page) == query["limit"] or size >= limits.PAGE_TEXT:
-            return Page(page, next_url(request, (key_of or attrgetter(key))(page[-1])))
+    for row in rows[: limit + 1].iterator(chunk_size=101):
+        if len(page) == limit or size >= limits.PAGE_TEXT:
+            return page, True
         page.append(row)
         size += size_of(row)
-    return Page(page, None)
+    return page, False
