@@ -1,6 +1,7 @@
 import os
 import signal
 import socket
+import sqlite3
 from argparse import ArgumentParser
 from typing import Any
 
@@ -12,6 +13,7 @@ from uvicorn.supervisors import Multiprocess
 
 from hcom_cli.shared import state
 from hcomsite.ops import first_start
+from hcomsite.serving.connections import Connection, raise_file_limit
 from hcomsite.serving.process import record_server, server_lock
 from messaging.lib.errors import Refused
 
@@ -31,6 +33,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
         if workers < 1 or (workers > 1 and connection.vendor == "sqlite"):
             raise Refused("bad_workers", "--workers must be 1 on SQLite, and 1 or more on PostgreSQL.")
+        _check_sqlite_version()
+        raise_file_limit()
         with server_lock(), _bind(host, port) as listener:
             url = _local_url(host, listener.getsockname()[1])
             record_server(url)
@@ -46,6 +50,16 @@ class Command(BaseCommand):
             self.stdout.write(f"Log in once, within 15 minutes: {link}")
             self.stdout.flush()
             _run(config, listener)
+
+
+def _check_sqlite_version() -> None:
+    """Django takes older ones, but a send needs `RETURNING`."""
+    if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < (3, 35):
+        raise Refused(
+            "old_sqlite",
+            f"The server needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}.",
+            "Use a Python with a newer one, such as uv's, or set HCOM_DATABASE_URL to use PostgreSQL.",
+        )
 
 
 def _bind(host: str, port: int) -> socket.socket:
@@ -76,6 +90,7 @@ def _uvicorn_config(workers: int) -> uvicorn.Config:
         "hcomsite.asgi:application",
         workers=workers,
         lifespan="on",
+        http=Connection,
         ws="none",
         log_config=None,
         access_log=False,
