@@ -1,3 +1,4 @@
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -103,3 +104,29 @@ def test_a_command_that_lacks_the_servers_database_is_refused(new_server):
     server = new_server("postgresql").start()
     refusal = server.manage("invite", env={"HCOM_DATABASE_URL": ""}, status=1).stderr
     assert "The running server uses postgresql" in refusal
+
+
+FREEZE_IN_MID_WRITE = """
+import os, signal
+from django.db import connection
+from messaging.lib.transactions import writing
+with writing(), connection.connection.pipeline():
+    connection.connection.execute("UPDATE messaging_device SET name = 'half done'")
+    connection.connection.execute("SELECT 1").fetchall()
+    print("frozen", flush=True)
+    os.kill(os.getpid(), signal.SIGSTOP)
+"""
+
+
+def test_a_process_that_freezes_in_mid_write_loses_the_lock_and_its_write(new_server):
+    server = new_server("postgresql").start()
+    command = [server.commands / "hcom-server", "shell", "-v", "0", "-c", FREEZE_IN_MID_WRITE]
+    with subprocess.Popen(command, env=server.env, stdout=subprocess.PIPE, text=True) as frozen:
+        try:
+            assert frozen.stdout.readline() == "frozen\n"
+            server.hcom("start", "--as", "luna")
+        finally:
+            frozen.kill()
+
+    assert "froze while it held the write lock" in server.log.read_text()
+    assert "half done" not in server.hcom("tokens", "devices").stdout
