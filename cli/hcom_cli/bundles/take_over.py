@@ -61,7 +61,8 @@ class TakeOver:
             text = briefing_from(self.here, self.bundle_id).text
         except CliError:
             text = f"Read the handoff with `hcom bundle cat {self.bundle_id}`. Its text is its author's."
-        text = f"You take over from {self.old['name']}, who has been stopped. {outcome}".strip() + f"\n\n{text}"
+        tree = outcome or "There is nothing to apply: go on in this folder."
+        text = f"You take over from {self.old['name']}, who has been stopped. {tree}\n\n{text}"
         return TakenOver(agent, Briefing(text, safe_text("\n".join(filter(None, [*self.notes, heading, outcome])))))
 
     def _replace(self, successor: dict[str, Any]) -> AgentJSON:
@@ -106,7 +107,8 @@ def prepare_take_over(client: Client, name: str | None, folder: str | Path | Non
     stand_in: AgentJSON = client.post("agents/", facts)
     try:
         # Closed at once, so that nothing which the session writes from now on is uploaded.
-        bind_transcript(stand_in["name"], stay_of(stand_in), session.tool, str(session.path), joined_at=0)
+        for path in (*session.facts.earlier, session.path):
+            bind_transcript(stand_in["name"], stay_of(stand_in), session.tool, str(path), joined_at=0)
         close_transcripts(stand_in["name"])
         client.post(agent_path(stand_in["name"], "status/"), {"status": "inactive"})
         return _prepare(here, stand_in, notes, session.facts.started_at)

@@ -8,6 +8,7 @@ A tool's tools/NAME/history.py has two functions:
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from importlib import import_module
@@ -30,6 +31,8 @@ class PastSession(NamedTuple):
     id: str
     directory: str
     started_at: datetime | None
+    # The files that the session wrote before this one, oldest first.
+    earlier: Sequence[Path] = ()
 
 
 class FoundSession(NamedTuple):
@@ -48,7 +51,7 @@ def newest_session(root: Path) -> FoundSession | None:
             records = (record for _, data in islice(lines_of(file), LINES_TO_RECOGNISE) for record in parse(data)[0])
             facts: PastSession | None = _history(tool).describe(path, records)
             is_here = facts and facts.directory and Checkout(Path(facts.directory)).root == root
-            if facts and is_here and (prompt := _first_prompt(tool, path)) is not None:
+            if facts and is_here and (prompt := _first_prompt(tool, [*facts.earlier, path])) is not None:
                 return FoundSession(tool, path, written_at, facts, prompt)
     return None
 
@@ -66,9 +69,9 @@ def _history(tool: str) -> ModuleType:
     return import_module(f"hcom_cli.tools.{tool}.history")
 
 
-def _first_prompt(tool: str, path: Path) -> str | None:
+def _first_prompt(tool: str, paths: list[Path]) -> str | None:
     """Empty for a session that went to work with no prompt of its user's, and None for one that was only opened."""
-    for entries, _ in read_new(tool, str(path), None):
+    for entries, _ in (batch for path in paths for batch in read_new(tool, str(path), None)):
         for entry in entries:
             text = entry.get("text", "")
             if entry["kind"] == "prompt" and text and HCOM_SPEAKS not in text and not _is_bare_command(text):

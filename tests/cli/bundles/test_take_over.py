@@ -11,6 +11,7 @@ from hcom_cli.transcripts.upload import upload_all_transcripts
 from tests.cli.bundles.tree.conftest import pair  # noqa: F401
 from tests.cli.bundles.tree.pair import everything, read, working_tree
 from tests.cli.transcripts.claude_session import ClaudeSession
+from tests.cli.transcripts.test_codex import prompt
 from tests.support.live import SAMPLES
 
 
@@ -173,3 +174,26 @@ def test_a_checkout_with_no_session_says_so(server, clones):
     with pytest.raises(CliError, match="No session of Claude Code, Codex or Gemini CLI has worked in"):
         take_over(server, None, clones[0])
     assert server.client().agents() == []
+
+
+def test_a_codex_thread_that_went_back_to_a_prompt_is_taken_from_all_its_files(server, clones):
+    author, _ = clones
+    thread, later = (f"0{number}a2d767-689b-7d22-a406-5254fedee459" for number in (1, 2))
+
+    def save(day, name, *records, **facts):
+        facts |= {"id": thread, "cwd": str(author.root)}
+        lines = [f"{json.dumps(record)}\n" for record in ({"type": "session_meta", "payload": facts}, *records)]
+        path = author.root / f"{server.env['HOME']}/.codex/sessions/2027/01/0{day}/rollout-{day}-{name}.jsonl"
+        path.parent.mkdir(parents=True)
+        path.write_text("".join(lines))
+        os.utime(path, (day, day))
+        return len("".join(lines[:-1]))
+
+    kept = save(1, thread, prompt("a", "The real task"), prompt("b", "A detour"))
+    save(2, f"{thread}_{later}", prompt("c", "Go on"), history_base={"thread_id": thread, "end_byte_offset": kept})
+
+    text = take_over(server, None, author).text
+
+    assert "There is nothing to apply" in text
+    assert "in the user's words):\n    The real task" in text and "#3: Go on" in text
+    assert "#2 (undone" in text and "#2: A detour" not in text

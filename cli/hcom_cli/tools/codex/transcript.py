@@ -6,8 +6,10 @@ A thread that an older version began has none, and is read from its messages and
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from hcom_cli.tools.codex.rollouts import earlier_rollouts, id_of
 from hcom_cli.tools.codex.transcript_calls import read_call, read_output
 from hcom_cli.tools.codex.transcript_items import read_work
 from hcom_cli.transcripts.entries import (
@@ -56,8 +58,24 @@ def read(record: Record, line: Line, state: State) -> Iterator[Entry]:
     payload = mapping(record.get("payload"))
     if payload.get("type") == "thread_rolled_back":
         yield from map(undo, _rolled_back(payload, line))
-    else:
-        yield from _read(record, line, state)
+        return
+    if record.get("type") == "session_meta":
+        yield from map(undo, _reverted(mapping(payload.get("history_base")), line.path))
+    yield from _read(record, line, state)
+
+
+def _reverted(base: Record, path: Path) -> Iterator[str]:
+    """The exchanges of the thread's earlier files that come after the place where this one goes on from."""
+    for file in reversed(earlier_rollouts(path)):
+        is_base = id_of(file) == base.get("thread_id")
+        kept = base.get("end_byte_offset") if is_base else 0
+        state: State = {}
+        with suppress(OSError):  # Codex may be clearing it away.
+            for record, line in Line(file, file.stat().st_size, "").earlier():
+                prompts = [entry["exchange"] for entry in _read(record, line, state) if entry["kind"] == "prompt"]
+                yield from prompts if isinstance(kept, int) and line.offset >= kept else ()
+        if is_base:
+            return
 
 
 def _rolled_back(rollback: Record, line: Line) -> list[str]:
