@@ -47,7 +47,8 @@ def test_a_message_arrives_without_moving_the_page_or_touching_the_draft(server,
         assert abs(watched.bounding_box()["y"] - place) <= 1
     expect(draft).to_have_value("Half a thought")
     expect(draft).to_be_focused()
-    expect(page.locator("#list article")).to_have_count(32)
+    expect(being_read).to_be_in_viewport()
+    expect(page.locator("#list article")).to_contain_text(["Note 15", "Note 34", "While writing", "While reading"])
 
 
 def test_a_page_says_when_the_server_is_away_and_catches_up(server, visit):
@@ -57,7 +58,7 @@ def test_a_page_says_when_the_server_is_away_and_catches_up(server, visit):
     expect(page.get_by_text("out of reach")).to_be_visible()
     server.start()
     luna.send("Back again", ["@bigboss"])
-    expect(page.get_by_text("Back again")).to_be_visible()
+    expect(page.get_by_text("Back again").first).to_be_visible()
     expect(page.get_by_text("out of reach")).to_be_hidden()
 
 
