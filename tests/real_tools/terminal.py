@@ -53,6 +53,9 @@ class Terminal:
 
     def submit(self, text):
         self.type(text)
+        self.enter()
+
+    def enter(self):
         time.sleep(0.6)  # An Enter that comes any sooner is taken for part of a paste.
         self.press("Enter")
 

@@ -117,6 +117,9 @@ class Run:
         self.terminal.close_window()
         self.desk.wait_for_status("luna", "stopped")
         self.terminal = self.desk.start(self.tool, *self.tool.resuming(session))
+        # Gemini CLI shows its prompt, and then takes no keys until it has loaded the session.
+        self.terminal.wait_for_text(self.prompts[-1])
+        self.terminal.wait_for_text(self.tool.ready)
         self.desk.wait_for(lambda: self.agent()["status"] != "stopped")
         self.prompt(lambda: Reply("Done"))
 

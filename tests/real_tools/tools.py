@@ -130,7 +130,7 @@ class Gemini(Tool):
     def give_up_at_limit(self, terminal):
         terminal.wait_for_text("Keep trying")
         terminal.press("Down")
-        terminal.press("Enter")
+        terminal.enter()
 
     def subagent(self, task):
         return Reply(tool="invoke_agent", arguments={"agent_name": "generalist", "prompt": task})
