@@ -32,8 +32,7 @@ def check_tool(tool: Adapter) -> Iterator[Finding]:
     try:
         yield from list(_hook_faults(tool)) or [Finding(f"{tool.name} hooks", "ok", str(tool.settings_path()))]
     except (CliError, OSError) as error:
-        edit = f"${{EDITOR:-vi}} {shlex.quote(str(tool.settings_path()))}"
-        yield Finding(f"{tool.name} hooks", "fault", str(error), edit)
+        yield Finding(f"{tool.name} hooks", "fault", str(error), _editing(tool.settings_path()))
     if tool.launches_with_mcp:
         try:
             check_mcp_is_installed(tool.name)
@@ -49,8 +48,15 @@ def _hook_faults(tool: Adapter) -> Iterator[Finding]:
         )
     elif tool.awaits_trust():
         yield Finding(check, "fault", tool.trust_notice, tool.name)
-    if reason := tool.why_hooks_are_off([]):
+    if (reason := tool.why_hooks_are_off([])) and reason != tool.trust_notice:
         # The reason ends with the remedy, which is not always a command.
         remedy = re.split(r"[.:] ", reason)[-1]
-        command = re.fullmatch(r"Run `([^`]+)`\.", remedy)
-        yield Finding(check, "fault", reason, command[1] if command else remedy)
+        if command := re.fullmatch(r"Run `([^`]+)`\.", remedy):
+            remedy = command[1]
+        elif file := re.search(r" is set in (/.+): ", reason):
+            remedy = f"{_editing(file[1])}  # {remedy}"
+        yield Finding(check, "fault", reason, remedy)
+
+
+def _editing(file: Path | str) -> str:
+    return f"${{EDITOR:-vi}} {shlex.quote(str(file))}"

@@ -78,6 +78,9 @@ def test_hooks_that_are_untrusted_switched_off_or_unreadable_are_faults(machine)
     found = faults(machine)
     assert "not valid JSON" in found["claude hooks"]["detail"]
     assert "trust" in found["codex hooks"]["detail"] and "trust" in found["gemini hooks"]["detail"]
+    assert found["codex hooks"]["fix"] == "codex"
+    (machine.home / ".claude/settings.json").write_text('{"disableAllHooks": true}')
+    assert faults(machine)["claude hooks"]["fix"].endswith("/.claude/settings.json  # take it out")
     (machine.home / ".codex/config.toml").write_text("features.hooks = false")
     assert faults(machine)["codex hooks"]["fix"] == "codex features enable hooks"
 
