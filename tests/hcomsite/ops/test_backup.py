@@ -88,7 +88,7 @@ def test_an_older_releases_store_is_backed_up_and_brought_up_to_date(tmp_path, m
     with Server(tmp_path / "old", template=migrated) as old:
         old.manage("migrate", "admin", "0001")
         old.manage("backup", target.cwd / "old.jsonl.gz")
-    target.manage("restore", "old.jsonl.gz")
+    assert "no server id, so sessions that are running" in target.manage("restore", "old.jsonl.gz").stdout
     target.manage("migrate", "--check")
 
 
