@@ -5,7 +5,7 @@ import os
 from hcom_cli import tools
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
-from hcom_cli.sessions.bindings import acting_name
+from hcom_cli.sessions.bindings import LAUNCH_VARIABLE, acting_name
 
 
 def client_for(name: str | None) -> Client:
@@ -21,6 +21,12 @@ def agent_client(name: str | None) -> tuple[Client, str]:
     if not client.agent:
         raise CliError("This command needs an agent.", "Run `hcom start`, then pass --name NAME or set HCOM_NAME.")
     return client, client.agent
+
+
+def check_may_send(client: Client) -> None:
+    """With no agent a message goes out under the user's own name, which a launched session must not pass for."""
+    if not client.agent and os.environ.get(LAUNCH_VARIABLE):
+        raise CliError("Nothing was sent, because this session is not on the bus.", "`hcom start --as NAME` joins it.")
 
 
 def person_client(name: str | None, act: str) -> Client:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from hcom_cli import message_text
-from hcom_cli.acting import client_for
+from hcom_cli.acting import check_may_send, client_for
 from hcom_cli.arguments import Parser, seconds
 from hcom_cli.client import JSON, Client, message_body
 from hcom_cli.commands.bundle_flags import add_bundle_flags, has_bundle_flags
@@ -81,6 +81,8 @@ def main(argv: list[str], name: str | None) -> None:
         keep_secrets=args.keep_secrets,
     )
     client = client_for(name)
+    if args.sender is None and not args.b:
+        check_may_send(client)
     message["to"] = with_here_named(client, targets)
     sent: SentJSON
     if has_bundle_flags(args):

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from hcom_cli.acting import agent_client
+from hcom_cli.acting import agent_client, check_may_send
 from hcom_cli.bundles.api import Bundles
 from hcom_cli.client import Client, message_body
 from hcom_cli.mail import deliver_to_model
@@ -33,6 +33,7 @@ class Send(Tool):
         envelope: dict[str, Any] = {"reply_to": self.reply_to or None, "thread": self.thread or None}
         body = message_body(self.text, self.to, intent=self.intent, keep_secrets=self.keep_secrets, **envelope)
         client = call.client
+        check_may_send(client)
         sent = Bundles(client).send(body, self.bundle) if self.bundle else client.post_message(body)
         return outcome_text(sent, "use send with keep_secrets")
 
