@@ -26,6 +26,11 @@ def tell_of_idleness(agent: Agent, what_happened: str = "went idle without respo
     _tell_senders(agent, "idle_notice_sent", what_happened, only_read=True)
 
 
+def tell_of_interruption(agent: Agent) -> None:
+    unread = Delivery.objects.filter(agent=agent, awaits_answer=True, delivered_at=None)
+    _post_to_senders(agent, unread, "was interrupted, and waits for its next turn to read", also_people=False)
+
+
 def tell_of_failure(agent: Agent) -> None:
     """People are told too: they are the ones who can mend it."""
     what_happened = f"failed ({failure_of(agent.status, agent.status_detail)}), and has not responded to"

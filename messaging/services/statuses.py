@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from hcom_cli.shared.text.notices import MAIL_WAITS
 from messaging import limits
 from messaging.callers import Author, Caller, check_live
 from messaging.lib.errors import Refused
@@ -20,7 +21,7 @@ from messaging.services.approval_states import withdraw_all
 from messaging.services.brake import count_shown
 from messaging.services.deliveries import mark_delivered
 from messaging.services.log import append_events
-from messaging.services.notices import tell_of_failure, tell_of_idleness
+from messaging.services.notices import tell_of_failure, tell_of_idleness, tell_of_interruption
 from messaging.services.stays import check_stay
 
 DEFAULT_STATUS_SECONDS = 3600
@@ -68,6 +69,8 @@ def report_status(
             wake_on_commit([STOPS_AND_FAILURES])
         elif is_news and status in _IDLE:
             tell_of_idleness(agent)
+            if context == MAIL_WAITS:
+                tell_of_interruption(agent)
     return agent
 
 

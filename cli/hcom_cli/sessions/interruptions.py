@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from hcom_cli.sessions import receipts
+from hcom_cli.shared.text.notices import MAIL_WAITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def end_turn(record: SessionRecord, context: str, failure: str = "") -> None:
         record.failures += record.status != "failed"
         record.set_status("failed", "error", failure)
     else:
-        record.set_status("listening", context)
+        record.set_status("listening", MAIL_WAITS if record.set_aside else context)
 
 
 def end_turn_if_marked(record: SessionRecord) -> None:

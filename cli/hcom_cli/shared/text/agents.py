@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from hcom_cli.shared.text.notices import MAIL_WAITS
 from hcom_cli.shared.text.terminal import duration_text, safe_line
 
 if TYPE_CHECKING:
@@ -74,6 +75,8 @@ def _doing_text(agent: AgentJSON, whole: bool) -> str:
 def detail_text(agent: AgentJSON) -> str:
     """What it is doing or asking, or why it failed or stopped. With no detail, the tool that it runs says something."""
     context = agent["status_context"]
+    if context == MAIL_WAITS:
+        return "interrupted, so the mail of that turn waits for the next"
     return agent["status_detail"] or (context.removeprefix("tool:") if context.startswith("tool:") else "")
 
 
