@@ -77,7 +77,11 @@ def deliver_to_model(
     client: Client, show: Callable[[str], None], room_bytes: int, how: str, *, unless_in_flight: bool = False
 ) -> bool:
     """Shows one page, and returns whether there was mail. `show` returns once the text has left, or else raises."""
+    from hcom_cli.sessions.call_results import session_in_turn, show_page
+
     agent = client.agent or ""
+    if session := session_in_turn(agent):
+        return show_page(session, agent, client.unread(), show, room_bytes, how)
     with reading(agent):
         left_out = _in_flight(agent) if unless_in_flight else set()
         inbox = client.inbox_page()
@@ -130,16 +134,24 @@ def printer(text_of: Callable[[MailJSON], str]) -> Show:
 
 
 def print_reply(client: Client, reply: MessageJSON) -> None:
-    """For `send --wait`. Confirmed, the reply does not wake its reader a second time."""
-    room = room_in_shell()
-    if room is None or len(mail_text(reply).encode()) <= room - NOTES_BYTES:
+    """For `send --wait` and `--wait-all`. Confirmed, the reply does not wake its reader a second time."""
+    if (room := room_in_shell()) is None:
         show_then_confirm(client, [reply], printer(mail_text))
         return
+    from hcom_cli.sessions.call_results import session_in_turn, show_page
+
     agent = client.agent = client.status()["agent"]
-    if agent and any(one["name"] == agent and not one["delivered_at"] for one in reply["recipients"]):
-        page = next_page(agent, [reply], room, f"run `hcom listen 0 --name {agent}`")
+    how = f"run `hcom listen 0 --name {agent}`"
+    is_unread = any(one["name"] == agent and not one["delivered_at"] for one in reply["recipients"])
+    session = session_in_turn(agent) if agent and is_unread else None
+    if agent and session and show_page(session, agent, [reply], print_mail, room, how):
+        return
+    if agent and is_unread and not session:
+        page = next_page(agent, [reply], room, how)
         print_mail(page.text)
         confirm_page(client, page)
+    elif len(mail_text(reply).encode()) <= room - NOTES_BYTES:
+        print_mail(mail_text(reply))
     else:
         text, end = part_of(reply, None, 0, room - NOTES_BYTES)
         print_mail(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hcom_cli.sessions.files import file_for
@@ -20,6 +20,7 @@ BOOKMARKS = "bookmarks"
 NOTES_BYTES = 400
 # A long message does not start in less room than this, but waits for the next page.
 LEAST_PART_BYTES = 1000
+MOST_MESSAGES = 99
 _GAP = "\n\n"
 
 
@@ -32,11 +33,22 @@ class Page(NamedTuple):
     progress: dict[str, int]
 
 
-def next_page(reader: str, mail: Sequence[MailJSON], room_bytes: int, how: str, *, has_more: bool = False) -> Page:
-    """`how` tells the model how to get the next page. Nothing is stored until the page is confirmed."""
+def next_page(
+    reader: str,
+    mail: Sequence[MailJSON],
+    room_bytes: int,
+    how: str,
+    *,
+    has_more: bool = False,
+    ahead: Mapping[str, int] = {},
+) -> Page:
+    """`how` tells the model how to get the next page.
+
+    Nothing is stored until the page is confirmed. `ahead` is the progress of earlier pages that still wait for that.
+    """
     record = record_behind(reader)
     session = record.session_id if record else ""
-    stored = state.read_json(file_for(BOOKMARKS, reader.lower()))
+    stored = {**state.read_json(file_for(BOOKMARKS, reader.lower())), **ahead}
     bookmarks = {message["event_id"]: _bookmark(session, message) for message in mail}
     progress = {bookmark: stored[bookmark] for bookmark in bookmarks.values() if bookmark in stored}
     texts, shown, whole = list[str](), list[int](), list[int]()

@@ -49,6 +49,16 @@ def test_mail_after_the_last_call_that_max_turns_allows_stays_unread(desk):
     assert desk.client().find_agent("luna")["unread_count"] == 1
 
 
+@pytest.mark.parametrize("read", [CLAUDE.call("inbox"), CLAUDE.shell("hcom listen 0")], ids=["inbox", "listen"])
+@pytest.mark.parametrize("turns", [1, 2])
+def test_mail_that_a_call_reads_is_confirmed_only_if_the_model_gets_the_result(desk, read, turns):
+    desk.model.on("Do the job", lambda request: desk.send("luna", "late-note") and read)
+    desk.launch_headless(CLAUDE, "Do the job", "--as", "luna", f"--max-turns={turns}", status=2 - turns)
+    desk.wait_for_status("luna", "stopped")
+    assert desk.model.requests[-1].count("late-note") == turns - 1
+    assert desk.client().find_agent("luna")["unread_count"] == 2 - turns
+
+
 def test_a_long_handoff_is_whole_in_the_first_request_and_claude_gets_going_by_itself(desk):
     desk.start_server()
     lines = [f"Finding {number:04}: 語 the expiry is unchecked." for number in range(550)]

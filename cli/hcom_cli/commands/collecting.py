@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from hcom_cli.client import JSON, Client
 from hcom_cli.errors import CliError
-from hcom_cli.mail import polls, print_mail, printer, room_in_shell, show_then_confirm
+from hcom_cli.mail import polls, print_mail, print_reply, room_in_shell
 from hcom_cli.mail_pages import NOTES_BYTES
 from hcom_cli.output import tell
 from hcom_cli.shared.text.mail import mail_text
@@ -32,7 +32,7 @@ def collect_replies(client: Client, summary: JSON, timeout: float, as_json: bool
             # A coding tool cuts a long result, so what does not fit must stay unread.
             if (size := len(mail_text(reply).encode())) <= room:
                 room -= size + 1
-                show_then_confirm(client, [reply], printer(mail_text))
+                print_reply(client, reply)
             else:
                 left_out.append(f"#{reply['event_id']} from {reply['from']}")
     if as_json:

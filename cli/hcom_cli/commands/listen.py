@@ -18,7 +18,7 @@ def listen(argv: list[str], name: str | None) -> None:
     parser = Parser(
         "listen",
         "Show all unread mail, waiting for some if there is none. It counts as delivered once it is printed.\n"
-        "In a coding tool's shell it shows one page, unless with --json.\n"
+        "In a coding tool's shell, unless with --json, it shows one page, delivered once the model has it.\n"
         "A time-out prints nothing, and exits with 0.",
         ["hcom listen", "hcom listen 60 --json --name luna"],
     )
@@ -35,11 +35,15 @@ def listen(argv: list[str], name: str | None) -> None:
     if _deliver(client, agent, args.json):
         return
     tell(f"[Listening for messages to {agent}. Timeout: {timeout:g}s]")
+    cursor = None
     for wait in polls(timeout):
         client.report_status("listening", context="listen", expires_in=int(wait) + _STATUS_GRACE_SECONDS)
         # The wait is outside the lock, so that it keeps no other reader out. One of them may get there first.
-        if client.inbox(wait) and _deliver(client, agent, args.json):
-            return
+        if mail := client.get("inbox/", wait=wait or None, cursor=cursor)["results"]:
+            if _deliver(client, agent, args.json):
+                return
+            # A model has been shown this mail, which is unread until it answers.
+            cursor = mail[-1]["event_id"]
     with suppress(CliError):
         client.report_status("active", context="listen")
     tell(f"[Timeout: no messages after {timeout:g}s]")

@@ -6,7 +6,7 @@ from itertools import islice
 
 from hcom_cli.sessions import bus
 from hcom_cli.sessions.lookout import may_have_mail
-from hcom_cli.sessions.receipts import key_of, shown_to, unread_except
+from hcom_cli.sessions.receipts import of_page, shown_to, unread_except
 from hcom_cli.shared.text.notices import MAIL_HEADING
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ def deliver(event: Event, record: SessionRecord, reader: str) -> bool:
     if event.moment == "after_tool" and not may_have_mail(record, reader):
         return False
     from hcom_cli.mail import reading
-    from hcom_cli.mail_pages import next_page
+    from hcom_cli.mail_pages import MOST_MESSAGES, next_page
 
     with reading(reader):
         mail = list(islice(unread_except(bus.client(record, reader), shown_to(record, reader)), MOST_MESSAGES + 1))
@@ -43,17 +43,7 @@ def deliver(event: Event, record: SessionRecord, reader: str) -> bool:
         event.display(_line_for(message, reader))
     if len(shown) > LINES_ON_SCREEN:
         event.display(f"hcom: and {len(shown) - LINES_ON_SCREEN} more")
-    record.showings.append(
-        {
-            "reader": reader,
-            "moment": event.moment,
-            "keys": list(map(key_of, shown)),
-            "whole": page.whole,
-            "progress": page.progress,
-            "has_primer": False,
-            "is_proven": False,
-        }
-    )
+    record.showings.append(of_page(reader, event.moment, page, shown))
     return True
 
 

@@ -5,7 +5,7 @@ Until then the record holds it as a showing. If its turn ends first, the mail is
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import takewhile
 
@@ -14,10 +14,11 @@ from hcom_cli.sessions import bus
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
+    from typing import Final, TypedDict
 
     from hcom_cli.client import Client
     from hcom_cli.hooks.event import Event, Moment
+    from hcom_cli.mail_pages import Page
     from hcom_cli.sessions.record import SessionRecord
     from hcom_cli.shared.wire.messages import MailJSON
 
@@ -33,9 +34,25 @@ if TYPE_CHECKING:
         is_proven: bool
 
 
+# The moment of mail in a call's own result, until the hook that follows the call.
+IN_CALL: Final = "before_tool"
+
+
 def key_of(message: MailJSON) -> str:
     """An id alone will not do: after an older backup is restored, other messages get the same ids."""
     return f"{message['event_id']} {message['timestamp']}"
+
+
+def of_page(reader: str, moment: Moment, page: Page, mail: Iterable[MailJSON]) -> Showing:
+    return {
+        "reader": reader,
+        "moment": moment,
+        "keys": [key_of(message) for message in mail if message["event_id"] in page.shown],
+        "whole": page.whole,
+        "progress": page.progress,
+        "has_primer": False,
+        "is_proven": False,
+    }
 
 
 def of_primer(record: SessionRecord) -> Showing:
@@ -60,7 +77,12 @@ def unread_except(client: Client, keys: Collection[str]) -> Iterator[MailJSON]:
 
 def take_proof(event: Event, record: SessionRecord, reader: str) -> None:
     for showing in record.showings:
-        if showing["reader"] == reader and event.tool.proves_receipt(event, showing["moment"]):
+        if showing["reader"] != reader:
+            continue
+        if showing["moment"] == IN_CALL and event.moment in ("before_tool", "approval", "after_tool"):
+            # The hook is of that call, or of another in the same reply: the model has not been asked again yet.
+            showing["moment"] = "after_tool" if event.moment == "after_tool" else IN_CALL
+        elif event.tool.proves_receipt(event, showing["moment"]):
             showing["is_proven"] = True
             if showing["has_primer"]:
                 record.briefing = ""
