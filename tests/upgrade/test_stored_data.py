@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -18,10 +19,16 @@ LISTS = ("events/", "messages/", "inbox/", "requests/", "threads/", "subscriptio
 RETIRED_COLUMNS = ("/last_position", "/last_step_count")
 
 
+def hits(client, word):
+    """Each must lead to the same page. Its link may now also say what to mark there, or where to scroll to."""
+    results = client.get("search/", q=word)["results"]
+    return [hit | {"page": urlsplit(hit["page"]).path} for hit in results]
+
+
 def answers(server, bundle_id):
     nova = server.client("nova")
     found = {path: nova.get(path)["results"] for path in (*LISTS, "bundles/")}
-    found |= {word: nova.get("search/", q=word)["results"] for word in ("needle", "heron", "walrus")}
+    found |= {word: hits(nova, word) for word in ("needle", "heron", "walrus")}
     assert [name for name, results in found.items() if not results] == []
     return found | {
         "chain": nova.get(f"bundles/{bundle_id}/chain/"),
