@@ -15,7 +15,7 @@ from messaging.selectors.agent_lists import helpers_of
 from messaging.selectors.agents import find_agent
 from messaging.selectors.transcript_pages import latest_steps
 
-_STEPS, _EVENTS, _HELPERS = 30, 15, 50
+_STEPS, _EVENTS, _HELPERS = 20, 15, 50
 
 
 @page
@@ -27,5 +27,5 @@ def work(request: HttpRequest, caller: Caller, name: str) -> HttpResponse:
     }
     if caller.controls(agent):
         context["standing"] = [{**point, "title": TITLES[point["kind"]]} for point in standing_now(caller, agent)]
-        context["exchange"], context["has_earlier_steps"] = latest_steps(caller, agent, _STEPS)
+        context["exchange"], context["steps_skipped"] = latest_steps(caller, agent, _STEPS)
     return render(request, "messaging/agent/work.html", agent_tab_context(caller, agent, "work") | context)

@@ -35,10 +35,14 @@ def find_exchange(caller: Caller, agent: Agent, position: int) -> FoundExchange:
     return FoundExchange(rows[position].pk, exchange, rows.get(position - 1), rows.get(position + 1))
 
 
-def latest_steps(caller: Caller, agent: Agent, count: int) -> tuple[ExchangeJSON | None, bool]:
-    """The last exchange with only its last steps, and whether it has more."""
+def latest_steps(caller: Caller, agent: Agent, count: int) -> tuple[ExchangeJSON | None, int]:
+    """The last exchange with only its last steps, at least `count` of them, and how many came before.
+
+    Steps drop off `count` at a time, so that those on a live page keep their places in between.
+    """
     if not (last := transcript_of(caller, agent).order_by("-position").first()):
-        return None, False
-    before = last.steps.order_by("-id").values_list("id", flat=True)[count:].first()
-    [exchange] = present_exchanges([last], only=Q(id__gt=before or 0))
-    return exchange, before is not None
+        return None, 0
+    ids = sorted(last.steps.values_list("id", flat=True))
+    skipped = max(len(ids) // count - 1, 0) * count
+    [exchange] = present_exchanges([last], only=Q(id__gte=ids[skipped]) if skipped else None)
+    return exchange, skipped

@@ -1,3 +1,5 @@
+import re
+
 from messaging.models import Agent
 from tests.support.pages import html_of, logged_in
 
@@ -23,6 +25,14 @@ def test_the_page_has_the_plan_todos_and_failures_for_those_who_may_read_the_tra
         assert private in staffs and private not in members
     assert "Find boots" not in staffs
     assert "Halfway there" in staffs and "Halfway there" in members
+
+
+def test_a_step_keeps_its_id_as_more_arrive_so_that_its_fold_stays_open(luna):
+    staff, ids = logged_in("staff", is_staff=True), []
+    for count in (45, 47):
+        luna.upload(*({"exchange": "1", "key": str(n), "kind": "tool", "command": f"run-{n}"} for n in range(count)))
+        ids.append(re.findall(r'id="(x1-[^"]+)"', html_of(staff, "/agents/luna/").partition("run-40")[0])[-1])
+    assert ids[0] == ids[1]
 
 
 def test_subagents_and_workers_are_listed_and_link_back(luna, nova):
