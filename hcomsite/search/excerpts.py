@@ -21,7 +21,8 @@ def _pattern(query: Query) -> re.Pattern[str]:
 
 def excerpt_of(texts: list[str], query: Query) -> list[PieceJSON]:
     """One line, from around the first match in each text that shows another term."""
-    pattern, passages = _pattern(query), []
+    pattern = _pattern(query)
+    passages: list[str] = []
     shown: set[int | None] = set()
     for text in texts:
         if len(shown) == len(query.terms) or len(passages) == _MOST_PASSAGES:

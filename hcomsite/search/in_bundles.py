@@ -76,7 +76,7 @@ class Contents(_InBundles):
         for kind, (rows, column, _) in _HOLDERS.items():
             holders = owned(rows.filter(**{column: OuterRef("content")}), query.events, "bundle__event")
             firsts[kind] = Subquery(holders.order_by("pk").values("pk")[:1])
-        contents = list(ContentWords.objects.filter(pk__in=keys).values("pk", "content", **firsts))
+        contents: list[Any] = list(ContentWords.objects.filter(pk__in=keys).values("pk", "content", **firsts))
         found: dict[int, Match] = {}
         for kind, (rows, _, facts) in _HOLDERS.items():
             held = {content[kind]: content for content in contents if content[kind]}

@@ -81,7 +81,10 @@ def present_exchanges(
 def _whole(exchange: Exchange, steps: list[Any]) -> ExchangeJSON:
     said = [step["text"] for step in steps if step["kind"] == StepKind.TEXT and step["text"]]
     edits = [edit for step in steps for edit in step["edits"] if not exchange.undone]
-    whole: ExchangeJSON = {
+    notes = notes_of(exchange, steps)
+    if order := order_of(steps):
+        notes["order"] = order
+    return {
         "position": exchange.position,
         "timestamp": exchange.timestamp.isoformat().replace("+00:00", "Z"),
         "detail": "detailed",
@@ -98,11 +101,8 @@ def _whole(exchange: Exchange, steps: list[Any]) -> ExchangeJSON:
         ],
         "injected": [step["text"] for step in steps if step["kind"] == StepKind.CONTEXT],
         "redacted": exchange.redacted,
-        **notes_of(exchange, steps),
+        **notes,
     }
-    if order := order_of(steps):
-        whole["order"] = order
-    return whole
 
 
 def _tool(step: dict[str, Any]) -> ToolJSON:

@@ -67,6 +67,9 @@ class NotesJSON(TypedDict, total=False):
     summary: str
     # Those that the user has not answered.
     questions: list[str]
+    # If steps of several kinds are interleaved: the key that holds each, such as `tools`.
+    # `text:3` is the next three lines of `action`.
+    order: list[str]
     # At the detailed level, and in a handoff: what cut the turn short.
     ended: str
     # Only in a bundle, likewise: the commands that have failed lately, as they last ran in this exchange.
@@ -86,9 +89,6 @@ class ExchangeJSON(NotesJSON):
     edits: NotRequired[list[EditJSON]]
     errors: NotRequired[list[FailureJSON]]
     injected: NotRequired[list[str]]
-    # From the full level on, if steps of several kinds are interleaved: the key that holds each, such as `tools`.
-    # `text:3` is the next three lines of `action`.
-    order: NotRequired[list[str]]
     redacted: bool
 
 
