@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.sql import UpdateQuery
 from django.utils import timezone
 
@@ -54,19 +54,20 @@ def count_shown(agent: Agent, event_ids: Sequence[int]) -> None:
 
 
 @Prepared
-def _newest_unconfirmed(agent_id: Any) -> QuerySet[Delivery, Any]:
-    unread = Delivery.objects.filter(agent=agent_id, queued=True, paused=False, chain__isnull=False)
-    return unread.order_by("-message_id").values_list("hops", "chain")[:1]
+def _counts(agent_id: Any) -> QuerySet[Agent, Any]:
+    unread = Delivery.objects.filter(agent=OuterRef("pk"), queued=True, paused=False, chain__isnull=False)
+    newest = [Subquery(unread.order_by("-message_id").values(column)[:1]) for column in ("hops", "chain")]
+    return Agent.objects.filter(pk=agent_id).values_list("hops", "chain", *newest)
 
 
-def count_unconfirmed(sender: Agent) -> None:
-    """Call before its message is stored. Workers and Gemini CLI can answer mail before its receipt is sent.
+def refresh_count(sender: Agent) -> None:
+    """Call inside `writing()`, before its message is stored: a receipt or a release may have come since it was read.
 
-    Left to the receipts, such a loop would be three chains, each growing at a third of its speed.
+    Workers and Gemini CLI can answer mail before its receipt is sent, so that mail counts too. Left to the receipts,
+    their loop would be three chains, each growing at a third of its speed.
     """
-    for hops, chain in _newest_unconfirmed.rows(sender.pk) if sender.has_brake else ():
-        if hops > sender.hops:
-            sender.hops, sender.chain = hops, chain
+    for hops, chain, unread_hops, unread_chain in _counts.rows(sender.pk) if sender.has_brake else ():
+        sender.hops, sender.chain = (unread_hops, unread_chain) if (unread_hops or 0) > hops else (hops, chain)
 
 
 def pause_if_looping(sender: Agent, event: Event, recipients: Sequence[Recipient]) -> set[int]:

@@ -18,7 +18,7 @@ from messaging.models import Event, EventType, Intent, Message, Status, Thread
 from messaging.models.agents import failure_of
 from messaging.redaction.withholding import withhold
 from messaging.secrets.masking import Masked, mask_typed
-from messaging.services.brake import count_unconfirmed, hear_person, is_persons_word, pause_if_looping
+from messaging.services.brake import hear_person, is_persons_word, pause_if_looping, refresh_count
 from messaging.services.deliveries import mark_delivered, record_answer
 from messaging.services.envelope import check_envelope, parse_intent
 from messaging.services.posting import post_message
@@ -61,7 +61,7 @@ def send_message(
         message.reply_to_id, message.is_broadcast = parent.id if parent else None, audience.is_broadcast
         failed = {agent.id for agent in audience.agents if agent.status == Status.FAILED}
         if author.agent:
-            count_unconfirmed(author.agent)
+            refresh_count(author.agent)
         event = post_message(
             author, message, audience.recipient_ids(), thread_id, failed, project_id=audience.project_id
         )

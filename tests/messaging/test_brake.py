@@ -71,6 +71,18 @@ def test_agents_that_answer_before_their_receipts_are_paused_at_the_limit_too(de
     assert hops_until_paused(*ring[9 % size :], *ring[: 9 % size]) == 9
 
 
+def test_a_receipt_that_lands_while_a_send_waits_for_the_lock_is_counted(luna, nova, monkeypatch):
+    talk(luna, nova, most=7)
+    nova.send("@luna")
+
+    def send_after_a_receipt(caller, **fields):
+        assert hook(luna)
+        return send_message(caller, **fields)
+
+    monkeypatch.setattr("messaging.api.messages.send_message", send_after_a_receipt)
+    assert luna.send("@nova")["recipients"][0]["paused"]
+
+
 def test_paused_mail_is_kept_and_shown_as_paused_and_other_mail_passes_it(device, luna, nova, kira):
     talk(luna, nova)
     again = luna.send("@nova", "again")["event_id"]
