@@ -55,7 +55,7 @@ def _parser() -> Parser:
     parser.flag("-b", help="short for --from bigboss")
     parser.add_argument("--wait", type=seconds, metavar="SECONDS", help="print the first reply, or fail if none comes")
     parser.add_argument(
-        "--wait-all", type=seconds, metavar="SECONDS", help="print every recipient's reply, or fail naming the missing"
+        "--wait-all", type=seconds, metavar="SECONDS", help="send a request; print all replies, or name the missing"
     )
     parser.flag("--keep-secrets", help="send the text as typed: do not mask tokens and private keys")
     parser.flag("--quiet", help="print nothing")
@@ -74,7 +74,7 @@ def main(argv: list[str], name: str | None) -> None:
     message = message_body(
         _text(parser, args, literal, quoted),
         targets,
-        intent=args.intent,
+        intent=args.intent or ("request" if args.wait_all is not None else None),
         reply_to=args.reply_to,
         thread=args.thread,
         sender="bigboss" if args.b and args.sender is None else args.sender,
