@@ -227,7 +227,7 @@ class _Reader:
         if sha256 not in self._exchanges:
             data = self.archive.read_object(sha256, limits.BUNDLE_BYTES)
             exchange = parse_json(data, name)
-            # It is stored as it came, so it must need no converting.
+            # The exchange is stored as it came, so it must need no converting.
             if parse(ExchangeShape, exchange, name) != exchange:
                 raise damaged(f"{name} has a value of the wrong type.")
             kept, masked = mask_exchange(withhold(exchange))

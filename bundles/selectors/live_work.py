@@ -14,7 +14,7 @@ _NOTES = Q(kind__in=(StepKind.PLAN, StepKind.TODOS, StepKind.TASK, StepKind.QUES
 
 
 def standing_now(caller: Caller, agent: Agent) -> list[PointJSON]:
-    """Its plan, open todos, failing commands and unanswered questions."""
+    """The agent's plan, open todos, failing commands and unanswered questions."""
     transcript = transcript_of(caller, agent)
     latest = list(transcript.filter(undone=False).order_by("-position")[:_EXCHANGES_READ])
     exchanges = present_exchanges(reversed(latest), "full", only=_NOTES)

@@ -181,7 +181,7 @@ def _new_bundle(plan: BundlePlan, author: Author) -> Bundle:
 
 
 def _unused_id() -> str:
-    """It starts with a letter, so that no prefix of it can be taken for an event's id."""
+    """An id starts with a letter, so that no prefix of it can be taken for an event's id."""
     while True:
         bundle_id = f"bundle:{secrets.choice('abcdef')}{secrets.token_hex(4)[1:]}"
         if not Bundle.objects.filter(pk=bundle_id).exists():

@@ -55,7 +55,7 @@ def remove_from_transcripts(message: Message) -> None:
     try:
         leak = Leak(message.text)
     except Refused:
-        # It is redacted already, or so short that it would be found in unrelated commands.
+        # The message is redacted already, or so short that it would be found in unrelated commands.
         return
     readers = message.deliveries.exclude(delivered_at=None).values_list("agent", flat=True)
     agents = Agent.objects.filter(pk__in=[pk for pk in (message.event.agent_id, *readers) if pk])

@@ -36,7 +36,7 @@ def recently_active_members(thread: Thread, caller: Caller, count: int) -> list[
 
 
 def helpers_of(agent: Agent, caller: Caller, count: int) -> dict[str, list[AgentJSON]]:
-    """Its subagents and its workers: those that are live first, then the newest."""
+    """The agent's subagents and workers: those that are live first, then the newest."""
     agents = agents_to_present().order_by(F("stopped_at").desc(nulls_first=True), "-id")
     return {
         "Subagents": _present(agents.filter(parent=agent)[:count], caller),
