@@ -1318,6 +1318,10 @@ paths:
                           type: array
                           items:
                             type: string
+                        order:
+                          type: array
+                          items:
+                            type: string
                         ended:
                           type: string
                         runs:
@@ -3059,6 +3063,10 @@ paths:
                                       type: array
                                       items:
                                         type: string
+                                    order:
+                                      type: array
+                                      items:
+                                        type: string
                                     ended:
                                       type: string
                                     runs:
@@ -3769,6 +3777,10 @@ paths:
                               summary:
                                 type: string
                               questions:
+                                type: array
+                                items:
+                                  type: string
+                              order:
                                 type: array
                                 items:
                                   type: string
@@ -7471,12 +7483,26 @@ paths:
           type: string
         description: The agent to act as. It needs a token.
       - in: query
+        name: after
+        schema:
+          type: string
+          maxLength: 64
+          minLength: 1
+        description: An ISO 8601 time, or an event's id.
+      - in: query
         name: agent
         schema:
           type: string
           maxLength: 200
           minLength: 1
         description: 'Who wrote it: a name, or name:DEVICE.'
+      - in: query
+        name: before
+        schema:
+          type: string
+          maxLength: 64
+          minLength: 1
+        description: An ISO 8601 time, or an event's id.
       - in: query
         name: cursor
         schema:
@@ -7503,7 +7529,7 @@ paths:
           type: string
           maxLength: 2000
           minLength: 1
-        description: Words, all of which must be present.
+        description: Words and "phrases", all of which must be present.
         required: true
       - in: query
         name: thread
@@ -7567,6 +7593,9 @@ paths:
                         position:
                           type: integer
                           nullable: true
+                        path:
+                          type: string
+                          nullable: true
                         excerpt:
                           type: array
                           items:
@@ -7587,6 +7616,7 @@ paths:
                       - event_id
                       - excerpt
                       - page
+                      - path
                       - position
                       - thread
                       - timestamp
@@ -8390,6 +8420,10 @@ paths:
                         summary:
                           type: string
                         questions:
+                          type: array
+                          items:
+                            type: string
+                        order:
                           type: array
                           items:
                             type: string
