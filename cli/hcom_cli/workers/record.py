@@ -41,6 +41,8 @@ class WorkerRecord:
     fork_of: str = ""
     # False until the session has taken a prompt. Before that, tools have saved nothing that they could load.
     has_history: bool = False
+    # Whether the tool has put a summary in place of the history since the model was last told who it is.
+    is_compacted: bool = False
     # Text for the first prompt, such as a handoff, and whether that prompt waits for mail.
     briefing: str = ""
     starts_at_once: bool = False

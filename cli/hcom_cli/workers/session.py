@@ -21,6 +21,8 @@ _RATE_LIMITED = (-32003, 429)
 # Tools give an MCP server little more than the variables that are named for it.
 _SERVER_VARIABLES = ("HCOM_", "REQUESTS_CA_BUNDLE", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY")
 _LOG_TAIL_BYTES = 2000
+# Without this, tools report a compaction as a call, which would pass for the model's reply to its mail.
+_CAPABILITIES: Record = {"session": {"compaction": {}}}
 
 
 def value_at(message: object, path: tuple[str, ...]) -> object:
@@ -75,7 +77,7 @@ class Session:
 
     async def open(self) -> bool:
         """Returns False if there was a session to load or copy, and the tool can do neither."""
-        client = {"clientInfo": {"name": "hcom", "version": __version__}, "clientCapabilities": {}}
+        client = {"clientInfo": {"name": "hcom", "version": __version__}, "clientCapabilities": _CAPABILITIES}
         try:
             hello = await self._request("initialize", protocolVersion=PROTOCOL_VERSION, **client)
             if (version := hello.get("protocolVersion")) != PROTOCOL_VERSION:

@@ -17,6 +17,8 @@ from hcom_cli.workers.session import Session, value_at
 
 # Until a failed turn is tried again. It doubles each time, and new mail does not wait for it.
 FIRST_PAUSE_SECONDS = 60
+# A context shrinks a little whenever a tool drops old thoughts or output.
+_COMPACTED_SHARE = 0.7
 _FAILURES = {
     "max_tokens": "the model ran out of tokens",
     "max_turn_requests": "the turn reached its limit of requests",
@@ -32,7 +34,12 @@ class Said:
     batch: Batch
     # Whether the model's next reply follows it. What is said in mid-turn waits until the running calls have ended.
     is_before_model: bool
+    introduction: str
     is_taken: bool = False
+
+    @property
+    def text(self) -> str:
+        return prompts.prompt_text(self.notes, self.batch.text, self.introduction)
 
 
 class Turns:
@@ -47,6 +54,7 @@ class Turns:
         self.said: list[Said] = []
         self.bare_denial, self.is_marked_as_failed = "", False
         self.is_in_turn = False
+        self.tokens_in_context = 0
 
     async def run(self) -> NoReturn:
         if self.record.starts_at_once and not self.record.has_history:
@@ -92,11 +100,10 @@ class Turns:
     async def take_turn(self, batch: Batch) -> str:
         """Returns why it failed, if it did."""
         first = self.say(batch, is_before_model=True)
-        introduction = "" if self.record.has_history else prompts.introduction(self.record)
         self.bare_denial, self.is_marked_as_failed, self.is_in_turn = "", False, True
         self.session.on_update, self.session.on_permission = self.on_update, self.on_permission
         self.journal.begin_turn(prompts.prompt_text(first.notes, batch.text))
-        turn = asyncio.create_task(self.session.prompt(prompts.prompt_text(first.notes, batch.text, introduction)))
+        turn = asyncio.create_task(self.session.prompt(first.text))
         turn.add_done_callback(lambda _: self.wake.set())
         self.bus.set_status("active", "mail")
         while not turn.done():
@@ -110,7 +117,11 @@ class Turns:
         return await self.end_turn(first, *turn.result())
 
     def say(self, batch: Batch, *, is_before_model: bool) -> Said:
-        self.said.append(Said(self.notes, batch, is_before_model))
+        is_first = is_before_model and not self.record.has_history
+        introduction = prompts.introduction(self.record) if is_first or self.record.is_compacted else ""
+        if self.record.is_compacted:
+            self.record.update(is_compacted=False)
+        self.said.append(Said(self.notes, batch, is_before_model, introduction))
         self.notes = []
         return self.said[-1]
 
@@ -118,14 +129,16 @@ class Turns:
         batch = await self.mailbox.take()
         if batch.ids or self.notes:
             said = self.say(batch, is_before_model=False)
-            if await self.session.steer(text := prompts.prompt_text(said.notes, batch.text)):
-                self.journal.note("context", text)
+            if await self.session.steer(said.text):
+                self.journal.note("context", prompts.prompt_text(said.notes, batch.text))
             else:
                 self.give_back(said)
 
     def give_back(self, said: Said) -> None:
         self.said.remove(said)
         self.notes[:0] = said.notes
+        if said.introduction and self.record.has_history:
+            self.record.update(is_compacted=True)
         self.mailbox.give_back(said.batch)
 
     async def confirm_taken(self) -> None:
@@ -177,6 +190,17 @@ class Turns:
             self.bus.set_status("active", "tool", safe_line(command_of(call) or string(call.get("title")), 500))
         if any(value_at(update, path) == value for path, value in self.record.row.failure_marks.items()):
             self.is_marked_as_failed = True
+        self.notice_compaction(update)
+
+    def notice_compaction(self, update: Record) -> None:
+        """Not every tool reports one. Others show it only by a context that has shrunk."""
+        kind = update.get("sessionUpdate")
+        is_compacted = kind == "compaction_update" and update.get("status") == "completed"
+        if kind == "usage_update" and isinstance(tokens := update.get("used"), int) and tokens:
+            is_compacted, self.tokens_in_context = tokens < self.tokens_in_context * _COMPACTED_SHARE, tokens
+        if is_compacted:
+            self.tokens_in_context = 0
+            self.record.update(is_compacted=True)
 
     async def on_permission(self, request: Record) -> Record:
         self.note_that_model_replied()

@@ -65,6 +65,8 @@ class Turn:
                         self.words = ""
                 case "call":
                     self.call(**json.loads(rest))
+                case "update":
+                    self.update(rest.partition(" ")[0], **json.loads(rest.partition(" ")[2]))
                 case "plan":
                     self.update("plan", entries=[{"content": rest, "status": "in_progress"}])
                 case "fail" if not (HOME / "mended").exists():
