@@ -16,7 +16,8 @@ ACTIONS |= {
     "stop-agent": Action(
         Agent,
         "Stop",
-        "It and its subagents leave the bus, and their unread mail is kept. The coding tool itself goes on running.",
+        "It and its subagents leave the bus, and their unread mail is kept. "
+        "A worker's processes are ended. A tool in a terminal goes on running.",
         lambda one, caller: stop_agent(caller, str(one), "Stopped by a moderator."),
     ),
     "lock-thread": Action(Thread, "Lock", "Nobody can write in it.", lambda one, _: set_locked(one, True)),
