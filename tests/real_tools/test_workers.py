@@ -6,7 +6,7 @@ import pytest
 
 from tests.real_tools.desk import SCRIPTS
 from tests.real_tools.model_apis import Reply
-from tests.real_tools.tools import ALL_TOOLS, CODEX
+from tests.real_tools.tools import ALL_TOOLS, CODEX, save
 from tests.real_tools.worker_tools import WORKERS, set_up_workers
 
 CLAUDE_WORKER, _, GEMINI_WORKER, *_ = WORKERS
@@ -15,6 +15,7 @@ CLAUDE_WORKER, _, GEMINI_WORKER, *_ = WORKERS
 @pytest.fixture
 def desk(desk):
     set_up_workers(desk)
+    desk.run("git", "-c", "user.name=Ada", "-c", "user.email=a@example.com", "commit", "--allow-empty", "-m", "Start")
     yield desk
     for log in desk.home.glob("hcom/workers/*.log"):
         print(log.name, log.read_text()[-2000:])
@@ -78,22 +79,42 @@ def test_a_task_a_permission_allowed_and_one_denied_a_kill_and_a_resume(desk, wo
     assert commands == [("touch allowed", False), ("touch denied", True)]
     assert [one["action"] for one in exchanges].count("Made it") == 1
 
+    # Starting a server and a tool is most of a test's time, so these go on with the same worker.
+    if worker.name in ("claude", "codex", "opencode"):
+        check_a_fork_has_the_history_and_works_in_its_own_worktree(desk, worker)
+    if worker is CLAUDE_WORKER:
+        check_the_session_goes_on_in_a_terminal_under_its_name(desk)
 
-@pytest.mark.parametrize("worker", [WORKERS[0], WORKERS[1], WORKERS[3]], ids=lambda worker: worker.name)
-def test_a_fork_has_the_history_and_works_in_its_own_worktree(desk, worker):
-    desk.run("git", "-c", "user.name=Ada", "-c", "user.email=a@example.com", "commit", "--allow-empty", "-m", "Start")
-    desk.hcom("spawn", worker.name, "--as", "luna")
-    answer_to(desk, ask(desk, "Remember the pineapple"))
+
+def check_a_fork_has_the_history_and_works_in_its_own_worktree(desk, worker):
     desk.model.on("Where are you", worker.shell("touch here"))
-    forked = desk.hcom("fork", "luna", "--as", "nova", "--worktree", *worker.options, "--", "Where are you")
+    forked = desk.hcom("fork", "luna", "--as", "nova", "--worktree", "--", "Where are you")
     desk.client().approve(question(desk)["id"])
-    assert "pineapple" in desk.model.request_with("Where are you")
+    assert "Third task" in desk.model.request_with("Where are you")
     assert ("stands in" in forked.stderr) == (worker.name == "opencode")
     desk.wait_for((desk.project / ".hcom-worktrees/nova/here").exists)
 
 
+def check_the_session_goes_on_in_a_terminal_under_its_name(desk):
+    desk.open(SCRIPTS / "hcom", "resume", "luna", "--terminal").wait_for_text("Back again")
+    desk.wait_for(lambda: not (luna := desk.agents()["luna"])["is_worker"] and luna["status"] == "listening")
+    ask(desk, "Now in a terminal")
+    assert "Third task" in desk.wait_for_model("Now in a terminal")
+    desk.wait_for(lambda: "Now in a terminal" in str(list(desk.client().transcript("luna", detail="detailed"))))
+    assert sum("Third task" in str(one) for one in desk.client().transcript("luna")) == 1
+    assert desk.hcom("kill", "luna").stdout == "Killed luna.\n"
+
+
+def test_claude_code_with_no_login_does_not_start_but_a_key_in_the_projects_settings_counts(desk):
+    key = desk.environment.pop("ANTHROPIC_API_KEY")
+    assert "Run `claude /login`" in desk.hcom("spawn", "claude", status=1).stderr
+    assert desk.agents() == {} and processes_in(desk) == []
+    save(desk.project / ".claude/settings.json", {"env": {"ANTHROPIC_AUTH_TOKEN": key}})
+    desk.hcom("spawn", "claude", "--as", "luna")
+    assert answer_to(desk, ask(desk, "Hello")) == ["OK"]
+
+
 def test_a_lead_spawns_three_workers_in_worktrees_and_applies_their_handoffs(desk):
-    desk.run("git", "-c", "user.name=Ada", "-c", "user.email=a@example.com", "commit", "--allow-empty", "-m", "Start")
     lead, helper, applied = CLAUDE_WORKER, GEMINI_WORKER, set()
 
     def apply_next(request):
@@ -120,15 +141,3 @@ def test_a_lead_spawns_three_workers_in_worktrees_and_applies_their_handoffs(des
     assert sorted(approved) == ["job-1", "job-2", "job-3", *["lead"] * 4]
     assert desk.agents()["job-2"]["spawned_by"] == "lead"
     assert desk.hcom("kill", "all").stdout.count(".hcom-worktrees") == 3 and processes_in(desk) == []
-
-
-def test_a_workers_session_goes_on_in_a_terminal_under_its_name(desk):
-    desk.hcom("spawn", "claude", "--as", "luna")
-    answer_to(desk, ask(desk, "Remember the pineapple"))
-    desk.open(SCRIPTS / "hcom", "resume", "luna", "--terminal").wait_for_text("pineapple")
-    desk.wait_for(lambda: not (luna := desk.agents()["luna"])["is_worker"] and luna["status"] == "listening")
-    ask(desk, "Now in a terminal")
-    assert "pineapple" in desk.wait_for_model("Now in a terminal")
-    desk.wait_for(lambda: "Now in a terminal" in str(list(desk.client().transcript("luna", detail="detailed"))))
-    assert sum("pineapple" in str(one) for one in desk.client().transcript("luna")) == 1
-    assert desk.hcom("kill", "luna").stdout == "Killed luna.\n"

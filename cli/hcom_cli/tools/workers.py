@@ -25,6 +25,10 @@ class WorkerTool:
     package: str = ""
     # What the user runs to log in.
     login: str = ""
+    # If so, it opens a session even with no login, and has to be asked.
+    opens_logged_out: bool = False
+    # A project's settings files whose `env` may hold a key, which the tool overlooks when it is asked.
+    overlooked_settings: tuple[str, ...] = ()
     # The tool's own screen on a session, whose id follows.
     terminal: tuple[str, ...] = ()
     # The variable that makes an adapter run the user's own copy of the tool, and not the one that it brings.
@@ -49,6 +53,8 @@ _ROWS = (
         ("claude-agent-acp",),
         package="@agentclientprotocol/claude-agent-acp",
         login="claude /login",
+        opens_logged_out=True,
+        overlooked_settings=(".claude/settings.json", ".claude/settings.local.json"),
         terminal=("claude", "--resume"),
         program_variable="CLAUDE_CODE_EXECUTABLE",
         mcp_inherits_environment=True,

@@ -4,6 +4,9 @@ import asyncio
 import os
 import shutil
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
 from subprocess import PIPE
 from typing import Any, NoReturn
 
@@ -84,6 +87,8 @@ class Session:
                 raise CliError(f"{self.row.title} speaks version {version} of the protocol, not {PROTOCOL_VERSION}.")
             self.can_steer = value_at(hello, ("_meta", "steering", "supported")) is True
             opened, has_past = await self._open_session(mapping(hello.get("agentCapabilities")))
+            if self.row.opens_logged_out and await self._is_logged_out():
+                raise RequestError.auth_required()
             await self._choose("model", self.record.model, opened)
             await self._choose("mode", self.record.mode, opened)
         except RequestError as error:
@@ -92,6 +97,17 @@ class Session:
                 raise CliError(f"{self.row.title} is not logged in: {_words_of(error)}.", hint) from None
             raise CliError(f"{self.row.title} did not start: {_words_of(error)}.") from None
         return has_past
+
+    async def _is_logged_out(self) -> bool:
+        """False if in doubt, as with an older adapter. A first turn that fails then gives the cause."""
+        directory = Path(self.record.directory)
+        for folder, name in product([directory, *directory.parents], self.row.overlooked_settings):
+            with suppress(OSError):
+                if b'"env"' in (folder / name).read_bytes():
+                    return False
+        with suppress(RequestError):
+            return (await self._request("auth/status")).get("state") == "unauthenticated"
+        return False
 
     async def _open_session(self, can: Record) -> tuple[Record, bool]:
         record = self.record

@@ -9,6 +9,7 @@ from hcom_cli.client import Client
 from hcom_cli.errors import CliError
 from hcom_cli.output import tell
 from hcom_cli.sessions.briefing import briefing_from
+from hcom_cli.shared.limits import MESSAGE_BYTES, MIB
 from hcom_cli.shared.text.mail import masked_text
 from hcom_cli.workers.record import WorkerRecord, new_run
 from hcom_cli.workers.starting import Placing, check_is_installed, check_room, started
@@ -41,6 +42,9 @@ def spawn(client: Client, pattern: WorkerRecord, order: Order, *, copy_of: str =
     """`pattern` has the tool, the folder, the model and the mode. `copy_of` is the agent whose session it forks."""
     check_is_installed(pattern)
     check_room(0, order.count)
+    # The task is sent last, when a take-over can no longer be undone.
+    if len(order.task.encode(errors="replace")) > MESSAGE_BYTES:
+        raise CliError(f"The task is over the limit of {MESSAGE_BYTES // MIB} MiB.", "Put large files in a bundle.")
     if order.in_worktrees:
         checkout_of(Path(pattern.directory))
     pattern = replace(pattern, spawned_by=client.status()["agent"] or "")

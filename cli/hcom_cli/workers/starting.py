@@ -40,7 +40,7 @@ def check_is_installed(record: WorkerRecord) -> None:
     row = record.row
     if not shutil.which(row.command[0]):
         hint = f"Install it with `npm install -g {row.package}`." if row.package else ""
-        raise CliError(f"A {row.title} worker needs `{row.command[0]}`, which is not on the PATH.", hint)
+        raise CliError(f"This worker needs `{row.command[0]}`, which is not on the PATH.", hint)
     if not Path(record.directory).is_dir():
         raise CliError(f"There is no folder {record.directory}.")
 
@@ -77,7 +77,7 @@ def started(client: Client, records: Sequence[WorkerRecord], placing: Placing) -
     It gives those whose tool could not load or copy their session.
     """
     leaving.end_dead_sessions()
-    if placing.takes_over:
+    if placing.takes_over or any(_replaces_a_session(client, record, placing.tag) for record in records):
         _try_out(records[0])
     with ExitStack() as undo:
         channels = []
@@ -96,15 +96,33 @@ def started(client: Client, records: Sequence[WorkerRecord], placing: Placing) -
                 channel.sendall(b"g")
 
 
+def _full_name(wanted: str, tag: str | None) -> str:
+    prefix = f"{tag.removesuffix('-')}-".lower() if tag else ""
+    return prefix + wanted.lower().removeprefix(prefix)
+
+
+def _replaces_a_session(client: Client, record: WorkerRecord, tag: str | None) -> bool:
+    """Joining under a stopped agent's name makes the server forget the session that `hcom resume` would open."""
+    if record.is_resumed or not record.name:
+        return False
+    try:
+        earlier = client.find_agent(_full_name(record.name, tag))
+    except CliError as error:
+        if error.status != 404:
+            raise
+        return False
+    return earlier["status"] in ("stopped", "inactive") and bool(earlier["session_id"])
+
+
 def _check_name_is_free(wanted: str, tag: str | None, running: list[WorkerRecord]) -> None:
     """The server would give away the name of a worker that has only been silent, as when its machine slept."""
-    name = (f"{tag.removesuffix('-')}-{wanted}" if tag else wanted).lower()
+    name = _full_name(wanted, tag)
     if any(record.name == name and not record.reason for record in running):
         raise CliError(f"{name} is running.", f"Choose another name, or first run `hcom kill {name}`.")
 
 
 def _try_out(pattern: WorkerRecord) -> None:
-    """A take-over cannot be undone, so the tool first shows that it starts."""
+    """Taking an agent's place cannot be undone, so the tool first shows that it starts."""
     trial = replace(pattern, name=f"trial-{pattern.run}", run=new_run())
     try:
         with _runner(trial) as channel:

@@ -45,7 +45,18 @@ def test_a_start_that_fails_says_why_and_leaves_nothing(checkout, crew, server, 
     assert "hcom" not in server.shell("git branch").stdout
 
 
-def test_mistakes_are_refused_before_anybody_joins(crew):
+def test_a_start_that_fails_under_a_stopped_agents_name_leaves_that_agent_its_session(crew, server):
+    server.client().start("luna", tag="job", tool="claude", session_id="earlier", directory="/work/shop")
+    crew.person.stop("job-luna")
+    crew.spawn("Luna", "--tag", "job", abilities=["logged-out"], status=1)
+    luna = crew.agent("job-luna")
+    assert (luna["tool"], luna["session_id"], luna["directory"]) == ("claude", "earlier", "/work/shop")
+    crew.spawn("job-luna")
+    assert crew.agent("job-luna")["is_worker"]
+
+
+def test_mistakes_are_refused_before_anybody_joins(crew, server):
+    (server.cwd / "long.txt").write_text("x" * (2**20 + 1))
     for arguments, words in [
         (["spawn", "codex"], "npm install -g @agentclientprotocol/codex-acp"),
         (["spawn", "cursor"], "Use claude, codex, gemini, opencode, qwen"),
@@ -53,6 +64,7 @@ def test_mistakes_are_refused_before_anybody_joins(crew):
         (["spawn", "--acp", "sh", "--dir", "nowhere"], "There is no folder"),
         (["spawn", "--acp", "sh", "--worktree"], "needs a git checkout"),
         (["spawn", "--acp", "sh", "-n", "9"], "at most 8 workers"),
+        (["spawn", "--acp", "sh", "--file", "long.txt"], "over the limit of 1 MiB"),
         (["3", "claude"], "hcom spawn claude -n 3 -- TASK"),
         (["claude", "--headless"], "hcom spawn claude -- TASK"),
     ]:
