@@ -1,4 +1,4 @@
-"""Showing mail and then confirming it, for hooks, MCP and commands alike. A receipt never comes before the text."""
+"""Showing mail and then confirming it, for hooks, workers, MCP and commands. No receipt comes before its text."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from hcom_cli import tools
 from hcom_cli.errors import CliError
 from hcom_cli.mail_pages import NOTES_BYTES, Page, next_page, part_of, save_progress, unfinished_text
 from hcom_cli.shared import state
+from hcom_cli.shared.limits import LARGEST_PAGE_ROWS
 from hcom_cli.shared.text.mail import mail_text
 
 if TYPE_CHECKING:
@@ -88,16 +89,24 @@ def deliver_to_model(
         if mail := [message for message in inbox["results"] if message["event_id"] not in left_out]:
             page = next_page(agent, mail, room_bytes, how, has_more=bool(inbox["next"]))
             show(page.text)
-            confirm_page(client, page)
+            _confirm_page(client, page)
     return bool(mail)
 
 
-def confirm_page(client: Client, page: Page) -> None:
+def send_receipt(client: Client, whole: Sequence[int], progress: dict[str, int] | None = None) -> None:
+    """Every receipt of an agent goes through here. `progress` replaces the bookmarks in its unfinished messages."""
+    if not client.agent:
+        return
+    for start in range(0, len(whole), LARGEST_PAGE_ROWS):
+        client.confirm(whole[start : start + LARGEST_PAGE_ROWS])
+    if progress is not None:
+        save_progress(client.agent, progress)
+
+
+def _confirm_page(client: Client, page: Page) -> None:
     """A receipt that fails is no error: the page then comes once more, and nothing worse."""
     with suppress(CliError):
-        if page.whole:
-            client.confirm(page.whole)
-        save_progress(client.agent or "", page)
+        send_receipt(client, page.whole, page.progress)
 
 
 def room_in_shell() -> int | None:
@@ -118,9 +127,7 @@ def deliver_page(client: Client, show: Show) -> InboxJSON | None:
 
 
 def show_then_confirm(client: Client, mail: Sequence[MailJSON], show: Show, *, has_more: bool = False) -> None:
-    shown = mail[: show(mail, has_more)]
-    if shown and client.agent:
-        client.confirm([message["event_id"] for message in shown])
+    send_receipt(client, [message["event_id"] for message in mail[: show(mail, has_more)]])
 
 
 def printer(text_of: Callable[[MailJSON], str]) -> Show:
@@ -149,7 +156,7 @@ def print_reply(client: Client, reply: MessageJSON) -> None:
     if agent and is_unread and not session:
         page = next_page(agent, [reply], room, how)
         print_mail(page.text)
-        confirm_page(client, page)
+        _confirm_page(client, page)
     elif len(mail_text(reply).encode()) <= room - NOTES_BYTES:
         print_mail(mail_text(reply))
     else:

@@ -75,9 +75,9 @@ def next_page(
     return Page(_GAP.join(texts), shown, whole, progress)
 
 
-def save_progress(reader: str, page: Page) -> None:
+def save_progress(reader: str, progress: dict[str, int]) -> None:
     file = file_for(BOOKMARKS, reader.lower())
-    state.write_json(file, page.progress) if page.progress else state.remove(file)
+    state.write_json(file, progress) if progress else state.remove(file)
 
 
 def part_of(message: MailJSON, reader: str | None, start: int, room_bytes: int) -> tuple[str, int | None]:

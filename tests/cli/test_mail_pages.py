@@ -20,7 +20,7 @@ def message(event_id, text):
 
 def turn_page(mail, room=8000):
     page = next_page("luna", mail, room, "ask")
-    save_progress("luna", page)
+    save_progress("luna", page.progress)
     mail[:] = [one for one in mail if one["event_id"] not in page.whole]
     return page.text
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from hcom_cli.client import JSON, Client
 from hcom_cli.errors import CliError
-from hcom_cli.mail import polls, print_mail, print_reply, room_in_shell
+from hcom_cli.mail import polls, print_mail, print_reply, room_in_shell, send_receipt
 from hcom_cli.mail_pages import NOTES_BYTES
 from hcom_cli.output import tell
 from hcom_cli.shared.text.mail import mail_text
@@ -37,8 +37,7 @@ def collect_replies(client: Client, summary: JSON, timeout: float, as_json: bool
                 left_out.append(f"#{reply['event_id']} from {reply['from']}")
     if as_json:
         print_mail(json_text({**summary, "replies": replies, "missing": silent}))
-        for reply in replies if client.agent else ():
-            client.confirm([reply["event_id"]])
+        send_receipt(client, [reply["event_id"] for reply in replies])
     if left_out:
         names = safe_line(", ".join(left_out), 400)
         print_mail(

@@ -107,20 +107,21 @@ def send(record: SessionRecord) -> None:
         proven = [showing for showing in record.showings if showing["reader"] == reader and showing["is_proven"]]
         with suppress(CliError):
             if keys := {key for showing in proven for key in showing["keys"]}:
-                _confirm(bus.client(record, reader), keys, proven)
+                whole = {event_id for showing in proven for event_id in showing["whole"]}
+                progress = {bookmark: end for showing in proven for bookmark, end in showing["progress"].items()}
+                send_late_receipt(bus.client(record, reader), keys, whole, progress)
                 # The server takes a receipt for a sign of work.
                 record.reported = record.reported and not record.is_idle
             record.showings = [showing for showing in record.showings if showing not in proven]
 
 
-def _confirm(client: Client, keys: set[str], proven: list[Showing]) -> None:
-    from hcom_cli.mail_pages import Page, save_progress
-    from hcom_cli.shared.limits import LARGEST_PAGE_ROWS
+def send_late_receipt(
+    client: Client, keys: Collection[str], whole: Collection[int], progress: dict[str, int] | None
+) -> None:
+    """For mail that was shown a while ago. Of the ids in `whole`, it confirms those that still have one of the keys."""
+    from hcom_cli.mail import send_receipt
 
-    whole = {event_id for showing in proven for event_id in showing["whole"]}
-    candidates = takewhile(lambda message: message["event_id"] <= max(whole, default=0), client.unread())
-    ids = [message["event_id"] for message in candidates if message["event_id"] in whole and key_of(message) in keys]
-    for start in range(0, len(ids), LARGEST_PAGE_ROWS):
-        client.confirm(ids[start : start + LARGEST_PAGE_ROWS])
-    progress = {bookmark: end for showing in proven for bookmark, end in showing["progress"].items()}
-    save_progress(client.agent or "", Page("", ids, ids, progress))
+    newest = max(whole, default=0)
+    unread = takewhile(lambda message: message["event_id"] <= newest, client.unread())
+    ids = [message["event_id"] for message in unread if message["event_id"] in whole and key_of(message) in keys]
+    send_receipt(client, ids, progress)

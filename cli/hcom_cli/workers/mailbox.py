@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NoReturn
 
 from hcom_cli.client import Client
 from hcom_cli.errors import CliError
 from hcom_cli.mail import LONGEST_POLL_SECONDS, note_in_flight, reading
-from hcom_cli.mail_pages import Page, next_page, save_progress
-from hcom_cli.sessions.receipts import key_of
+from hcom_cli.mail_pages import Page, next_page
+from hcom_cli.sessions.receipts import key_of, send_late_receipt
 from hcom_cli.shared.limits import MESSAGE_BYTES
 from hcom_cli.shared.wire.inbox import InboxJSON
 from hcom_cli.shared.wire.messages import MailJSON, MessageJSON
@@ -94,17 +94,9 @@ class Mailbox:
     async def confirm(self, batch: Batch) -> None:
         if not (page := batch.page):
             return
-        whole = {key for key, event_id in batch.ids.items() if event_id in page.whole}
-
-        def send_receipt(client: Client) -> None:
-            unread = takewhile(lambda message: message["event_id"] <= max(page.shown), client.unread())
-            if event_ids := [message["event_id"] for message in unread if key_of(message) in whole]:
-                client.confirm(event_ids)
-
-        await self.bus.call(send_receipt)
-        if page.progress:
-            save_progress(self.name, page)
-        self.begun |= batch.ids.keys() - whole
+        # With no progress of its own, a prompt leaves the bookmarks of the long messages that others began.
+        await self.bus.call(lambda client: send_late_receipt(client, batch.ids, page.whole, page.progress or None))
+        self.begun |= {key for key, event_id in batch.ids.items() if event_id not in page.whole}
         self._land(batch)
 
     def give_back(self, batch: Batch) -> None:
