@@ -37,7 +37,8 @@ def refusal_of_a_send(server):
 def server_on_small_disk(request, small_disk, new_server, database):
     if database == "sqlite":
         server = new_server(database)
-        server.state.symlink_to(small_disk)
+        (small_disk / "state").mkdir(mode=0o700)
+        server.state.symlink_to(small_disk / "state")
         yield server
         return
     cluster, folder = request.getfixturevalue("cluster"), small_disk / "tables"
