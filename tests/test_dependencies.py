@@ -22,7 +22,7 @@ def declared(pyproject, extras):
     ("folders", "pyproject", "extras"),
     [
         (["hcomsite", "bundles", "messaging", "cli/hcom_cli"], "pyproject.toml", ["postgres"]),
-        (["cli/hcom_cli"], "cli/pyproject.toml", ["mcp"]),
+        (["cli/hcom_cli"], "cli/pyproject.toml", ["mcp", "workers"]),
         (["tests"], "pyproject.toml", ["postgres", "dev"]),
     ],
     ids=["server", "client", "tests"],

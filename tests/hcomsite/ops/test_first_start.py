@@ -16,13 +16,15 @@ def test_a_first_start_keeps_its_state_private(tmp_path):
             assert stat.S_IMODE(path.stat().st_mode) == (0o700 if path.is_dir() else 0o600), path
 
 
-def test_a_restart_keeps_the_token_and_the_mail(server):
-    luna, token = server.agent("luna"), server.token
-    server.client().send("Kept", ["@luna"])
-    assert "Stopped the server" in server.manage("stop").stdout
-    assert server.process.wait(30) == 0
-    server.start()
-    assert (server.token, luna.inbox()[0]["text"]) == (token, "Kept")
+def test_a_restart_keeps_the_token_and_the_mail(tmp_path, migrated):
+    with Server(tmp_path, template=migrated) as server:
+        server.start()
+        luna, token = server.agent("luna"), server.token
+        server.client().send("Kept", ["@luna"])
+        assert "Stopped the server" in server.manage("stop").stdout
+        assert server.process.wait(30) == 0
+        server.start()
+        assert (server.token, luna.inbox()[0]["text"]) == (token, "Kept")
 
 
 def test_a_port_in_use_is_named(tmp_path):
