@@ -59,5 +59,10 @@ class Terminal:
         time.sleep(0.6)  # An Enter that comes any sooner is taken for part of a paste.
         self.press("Enter")
 
+    def answer_dialog(self, key):
+        self.wait_for_text("Do you want")
+        time.sleep(2)  # Claude Code ignores a key that comes just as a dialog opens.
+        self.press(key)
+
     def close_window(self):
         subprocess.run(["tmux", "-S", self.socket, "kill-server"], env=self.environment, capture_output=True)

@@ -45,14 +45,14 @@ def test_claude_codes_dialogs_are_answered_from_a_phone_or_in_the_terminal(desk,
 
     # Yes fires no hook, and this command runs until the test lets it end.
     allowed = dialog_of("Build it", CLAUDE.shell("touch began; until test -e ended; do sleep 0.2; done"))
-    terminal.wait_for_text("Do you want to proceed?")
-    terminal.wait_for(lambda: terminal.press("Enter") or (desk.project / "began").exists())
+    terminal.answer_dialog("Enter")
+    terminal.wait_for((desk.project / "began").exists)
     assert client.approval(allowed["id"], wait=50)["state"] == "withdrawn"
     desk.wait_for_status("luna", "active")
     (desk.project / "ended").touch()
 
     cancelled = dialog_of("Wipe it", CLAUDE.shell("rm deployed"))
-    terminal.press("Escape")
+    terminal.answer_dialog("Escape")
     assert client.approval(cancelled["id"], wait=50)["state"] == "withdrawn"
 
     planning = Reply(tool="EnterPlanMode"), write_plan, Reply(tool="ExitPlanMode"), CLAUDE.shell("touch painted")

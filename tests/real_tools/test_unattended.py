@@ -35,8 +35,8 @@ def test_claude_answers_a_request_with_no_dialog_and_its_user_sees_the_mail(desk
 
     desk.model.on("Try the command", CLAUDE.shell("hcom list"), Reply("Tried it"))
     terminal.submit("Try the command")
-    terminal.wait_for(lambda: re.search("Do you want|Tried it", terminal.screen()))
-    terminal.press("Enter")
+    if terminal.wait_for(lambda: re.search("Do you want|Tried it", terminal.screen()))[0] == "Do you want":
+        terminal.answer_dialog("Enter")
     terminal.wait_for_text("Tried it")
     assert ("The sandbox of Claude Code" if is_sandboxed else "Your name: luna") in desk.model.requests[-1]
 
