@@ -153,6 +153,17 @@ class Server(Machine):
     def __exit__(self, *_):
         self.close()
 
+    def stored_bytes(self):
+        """All that the store holds, to look for a text in."""
+        if not self.database:
+            return b"".join(file.read_bytes() for file in self.state.glob("*.sqlite3*"))
+        import psycopg
+
+        with psycopg.connect(self.env["HCOM_DATABASE_URL"]) as connection:
+            tables = connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").fetchall()
+            values = [value for (table,) in tables for row in connection.execute(f"TABLE {table}") for value in row]
+        return b"\n".join(value if isinstance(value, bytes) else str(value).encode() for value in values)
+
     def http(self, method, path, **options):
         """A request with no credential."""
         with requests.Session() as session:

@@ -9,7 +9,9 @@ def queries_of(client, addresses):
     for address in addresses:
         with CaptureQueriesContext(connection) as queries:
             html_of(client, address)
-        made.append([query["sql"] for query in queries])
+        statements = (str(query["sql"]) for query in queries)
+        # PostgreSQL's search sets planner options inside a savepoint, and neither reads anything.
+        made.append([sql for sql in statements if not sql.startswith(("SET ", "SAVEPOINT", "RELEASE"))])
     return made
 
 
@@ -29,4 +31,4 @@ def test_more_rows_bring_no_more_queries_and_no_list_counts_its_table(device, ot
     # A search asks seven indexes.
     most = [45 if address.startswith("/search/") else 30 for address in addresses]
     assert not [address for address, count, limit in zip(addresses, counts[1], most, strict=True) if count > limit]
-    assert not [sql for of_a_page in queries for sql in of_a_page if str(sql).startswith("SELECT COUNT(")]
+    assert not [sql for of_a_page in queries for sql in of_a_page if sql.startswith("SELECT COUNT(")]

@@ -6,7 +6,7 @@ def test_a_handoff_carries_what_its_edited_files_were_and_no_other_old_text(pair
     author.commit("Work", {"a.py": "a later\n", "new.py": "new\n", ".env": "K=new key\n"})
     author.write({"a.py": "a now\n", "b.py": "b now\n"})
     pair.hand_off()
-    stored = b"".join(file.read_bytes() for file in pair.server.state.glob("*.sqlite3*"))
+    stored = pair.server.stored_bytes()
     assert b"a at first" in stored and b"b at first" in stored
     assert b"all gone" not in stored and b"old key" not in stored
 

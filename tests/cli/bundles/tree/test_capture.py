@@ -11,10 +11,6 @@ from tests.cli.bundles.tree.pair import head, read, working_tree
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0"
 
 
-def stored(pair):
-    return b"".join(file.read_bytes() for file in pair.server.state.glob("*.sqlite3*"))
-
-
 def test_old_untracked_files_are_named_and_left_out_unless_asked_for(pair):
     pair.author, pair.reader = pair.origin.clone("author"), pair.origin.clone("reader")
     pair.author.write({"diary.txt": "private", "later/app.py": "not the one that moved"})
@@ -86,7 +82,7 @@ def test_secret_ignored_and_encrypted_files_stay_out_of_commits_too(pair):
         "vault.yml goes in as metadata only: git encrypts it"
         in author.hcom("bundle", "create", "T", "--description", "D", "--changed").stderr
     )
-    assert b"plain-" not in stored(pair)
+    assert b"plain-" not in pair.server.stored_bytes()
 
 
 def test_merges_empty_commits_other_encodings_and_a_detached_head_travel(pair):
